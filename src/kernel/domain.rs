@@ -1,0 +1,134 @@
+//! Sets of integers.
+
+use std::ops::{Range, RangeInclusive};
+
+use smallvec::SmallVec;
+
+/// A set of integers. It declares a variable, restricts one, and is what the store gives back.
+///
+/// Ranges, arrays, slices and vectors are domains already. Yours needs two methods:
+///
+/// ```
+/// use pleiad::prelude::*;
+///
+/// struct OddUpTo(i64);
+///
+/// impl Domain for OddUpTo {
+///     fn bounds(&self) -> Option<(i64, i64)> { Some((1, self.0)) }
+///     fn contains(&self, value: i64) -> bool { (1..=self.0).contains(&value) && value % 2 == 1 }
+/// }
+///
+/// let mut model = Model::new();
+/// model.int(OddUpTo(99));
+/// assert_eq!(Solver::new(&model).count()?.complete(), Some(50u32.into()));
+/// # Ok::<(), pleiad::Error>(())
+/// ```
+pub trait Domain {
+    /// Two values between which the whole set lies, both included, or `None` if it is empty.
+    fn bounds(&self) -> Option<(i64, i64)>;
+
+    /// Whether `value` is in the set.
+    fn contains(&self, value: i64) -> bool;
+
+    /// The least member that is at least `value`. Override it if the set has long gaps.
+    fn next_from(&self, value: i64) -> Option<i64> {
+        let (low, high) = self.bounds()?;
+        (value.max(low)..=high).find(|&candidate| self.contains(candidate))
+    }
+
+    /// The last of the consecutive members that start at `member`. Override it if the set has long runs.
+    fn run_end(&self, member: i64) -> i64 {
+        let high = self.bounds().map_or(member, |(_, high)| high);
+        (member..high).find(|&value| !self.contains(value + 1)).unwrap_or(high)
+    }
+}
+
+impl Domain for RangeInclusive<i64> {
+    fn bounds(&self) -> Option<(i64, i64)> {
+        (!self.is_empty()).then(|| (*self.start(), *self.end()))
+    }
+    fn contains(&self, value: i64) -> bool {
+        RangeInclusive::contains(self, &value)
+    }
+    fn run_end(&self, _member: i64) -> i64 {
+        *self.end()
+    }
+}
+
+impl Domain for Range<i64> {
+    fn bounds(&self) -> Option<(i64, i64)> {
+        (!self.is_empty()).then(|| (self.start, self.end - 1))
+    }
+    fn contains(&self, value: i64) -> bool {
+        Range::contains(self, &value)
+    }
+    fn run_end(&self, _member: i64) -> i64 {
+        self.end - 1
+    }
+}
+
+macro_rules! listed_domain {
+    ($([$($generics:tt)*] $list:ty),*) => {$(
+        impl<$($generics)*> Domain for $list {
+            fn bounds(&self) -> Option<(i64, i64)> {
+                Some((*self.iter().min()?, *self.iter().max()?))
+            }
+            fn contains(&self, value: i64) -> bool {
+                self[..].contains(&value)
+            }
+            fn next_from(&self, value: i64) -> Option<i64> {
+                self.iter().copied().filter(|&member| member >= value).min()
+            }
+        }
+    )*};
+}
+
+listed_domain!([] &[i64], [] Vec<i64>, [const N: usize] [i64; N]);
+
+/// A set as its maximal runs of consecutive values, in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Ranges(pub SmallVec<[(i64, i64); 1]>);
+
+impl Ranges {
+    /// The runs of `domain`, found as they are asked for, starting at `from`.
+    pub fn walk(domain: &impl Domain, from: i64) -> impl Iterator<Item = (i64, i64)> {
+        let run = move |from| domain.next_from(from).map(|start| (start, domain.run_end(start)));
+        std::iter::successors(run(from), move |&(_, end)| run(end.checked_add(1)?))
+    }
+
+    pub fn of_values(values: impl IntoIterator<Item = i64>) -> Self {
+        let mut values: SmallVec<[i64; 16]> = values.into_iter().collect();
+        values.sort_unstable();
+        let runs = values.chunk_by(|&a, &b| b <= a.saturating_add(1));
+        Self(runs.map(|run| (run[0], run[run.len() - 1])).collect())
+    }
+
+    /// The ranges between the runs.
+    pub fn gaps(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.0.windows(2).map(|pair| (pair[0].1 + 1, pair[1].0 - 1))
+    }
+
+    /// The greatest member that is at most `value`.
+    pub fn previous_from(&self, value: i64) -> Option<i64> {
+        self.0[..self.0.partition_point(|run| run.0 <= value)].last().map(|run| run.1.min(value))
+    }
+
+    fn run_from(&self, value: i64) -> Option<(i64, i64)> {
+        self.0.get(self.0.partition_point(|run| run.1 < value)).copied()
+    }
+}
+
+impl Domain for Ranges {
+    fn bounds(&self) -> Option<(i64, i64)> {
+        Some((self.0.first()?.0, self.0.last()?.1))
+    }
+    fn contains(&self, value: i64) -> bool {
+        self.next_from(value) == Some(value)
+    }
+    fn next_from(&self, value: i64) -> Option<i64> {
+        self.run_from(value).map(|run| run.0.max(value))
+    }
+    fn run_end(&self, member: i64) -> i64 {
+        self.run_from(member).map_or(member, |run| run.1)
+    }
+}

@@ -1,0 +1,216 @@
+//! What the constraints of a model declare, gathered before an engine is built from it.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::{BoolVar, Conflict, Event, IntVar, Priority, Propagator, State, Store, Variable, WordVar};
+
+/// What a propagator waits for.
+#[derive(Clone, Copy)]
+pub(super) enum Trigger {
+    Change(IntVar, Event),
+    Truth(BoolVar),
+}
+
+impl Trigger {
+    pub fn variable(self) -> IntVar {
+        match self {
+            Self::Change(x, _) => x,
+            Self::Truth(b) => b.view(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Subscription {
+    pub trigger: Trigger,
+    pub listener: Listener,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Listener {
+    pub propagator: u32,
+    /// What to pass to `changed`, or [`Listener::WAKE_ONLY`].
+    pub index: u32,
+}
+
+impl Listener {
+    pub const WAKE_ONLY: u32 = u32::MAX;
+}
+
+pub(super) struct Posted {
+    pub propagator: Box<dyn Propagator>,
+    pub subscriptions: Range<usize>,
+    /// The propagator sleeps until this is true.
+    pub guard: BoolVar,
+    pub priority: Priority,
+    pub idempotent: bool,
+    pub advises: bool,
+    /// The constraint that posted it.
+    pub origin: usize,
+}
+
+/// Between `at_least` and `at_most` of some Booleans are true, whatever else holds.
+pub(crate) struct Count {
+    pub members: Vec<BoolVar>,
+    pub at_least: usize,
+    pub at_most: usize,
+}
+
+pub(crate) struct Network {
+    pub store: Store,
+    /// Whether the root is already known to hold no solution.
+    pub refuted: bool,
+    clause_literals: Vec<BoolVar>,
+    clause_ends: Vec<u32>,
+    /// Groups of variables that all differ.
+    pub distinct: Vec<Vec<WordVar>>,
+    /// Enforced by clauses and propagators, and listed here for what can use the bare fact.
+    pub counts: Vec<Count>,
+    /// How many of the propagators only enforce what `counts` and `distinct` say.
+    pub restated: usize,
+    pub(super) propagators: Vec<Posted>,
+    pub(super) subscriptions: Vec<Subscription>,
+}
+
+impl Network {
+    pub fn new(store: Store) -> Self {
+        Self {
+            store,
+            refuted: false,
+            clause_literals: Vec::new(),
+            clause_ends: vec![0],
+            distinct: Vec::new(),
+            counts: Vec::new(),
+            restated: 0,
+            propagators: Vec::new(),
+            subscriptions: Vec::new(),
+        }
+    }
+
+    /// Prunes the root.
+    pub fn prune(&mut self, prune: impl FnOnce(&mut Store) -> Result<(), Conflict>) {
+        // After a conflict a wide variable may be half changed, so nothing more is pruned.
+        self.refuted = self.refuted || prune(&mut self.store).is_err();
+    }
+
+    /// Requires one of `literals` to be true.
+    pub fn add_clause(&mut self, literals: impl IntoIterator<Item = BoolVar>) {
+        let mut clause: SmallVec<[BoolVar; 8]> = literals.into_iter().filter(|&b| !self.store.is_false(b)).collect();
+        clause.sort_unstable_by_key(|literal| literal.slot);
+        clause.dedup_by(|next, kept| {
+            let same = next.slot == kept.slot;
+            kept.mask |= if same { next.mask } else { 0 };
+            same
+        });
+        match clause[..] {
+            _ if clause.iter().any(|&literal| self.store.is_true(literal)) => {}
+            [] => self.refuted = true,
+            [unit] => self.prune(|store| store.set(unit)),
+            _ => {
+                self.clause_literals.extend_from_slice(&clause);
+                self.clause_ends.push(self.clause_literals.len() as u32);
+            }
+        }
+    }
+
+    pub fn clauses(&self) -> impl Iterator<Item = &[BoolVar]> + Clone {
+        self.clause_ends.windows(2).map(|ends| &self.clause_literals[ends[0] as usize..ends[1] as usize])
+    }
+
+    pub fn propagator_count(&self) -> usize {
+        self.propagators.len()
+    }
+
+    /// Roughly the bytes held.
+    pub fn memory(&self) -> usize {
+        self.clause_literals.len() * 64 + self.subscriptions.len() * 64 + self.store.words.len() * 64
+    }
+
+    pub fn add_propagator(&mut self, propagator: Box<dyn Propagator>, guard: BoolVar, origin: usize) -> Watches<'_> {
+        let subscriptions = self.subscriptions.len()..self.subscriptions.len();
+        let priority = Priority::Normal;
+        self.propagators.push(Posted {
+            propagator,
+            subscriptions,
+            guard,
+            priority,
+            idempotent: false,
+            advises: false,
+            origin,
+        });
+        Watches { network: self }
+    }
+}
+
+/// Says what a newly posted propagator waits for, and how it likes to be run.
+pub struct Watches<'n> {
+    network: &'n mut Network,
+}
+
+impl Watches<'_> {
+    /// Ranges the propagator after each `event` on any of `variables`.
+    pub fn watch<V: Variable>(&mut self, variables: impl IntoIterator<Item = V>, event: Event) -> &mut Self {
+        for x in variables {
+            self.subscribe_to_change(x.view(), event, Listener::WAKE_ONLY);
+        }
+        self
+    }
+
+    /// Ranges the propagator when any of `booleans` becomes true. Negate one to wait for it to become false.
+    pub fn watch_for(&mut self, booleans: impl IntoIterator<Item = BoolVar>) -> &mut Self {
+        for b in booleans {
+            self.subscribe(Trigger::Truth(b), Listener::WAKE_ONLY);
+        }
+        self
+    }
+
+    /// Calls [`Propagator::changed`] with `index` after each `event` on `x`.
+    pub fn listen(&mut self, x: impl Variable, event: Event, index: usize) -> &mut Self {
+        self.subscribe_to_change(x.view(), event, index as u32);
+        self
+    }
+
+    /// Calls [`Propagator::changed`] with `index` when `b` becomes true.
+    pub fn listen_for(&mut self, b: BoolVar, index: usize) -> &mut Self {
+        self.subscribe(Trigger::Truth(b), index as u32);
+        self
+    }
+
+    /// Sets when the propagator runs. The default is [`Priority::Normal`].
+    pub fn priority(&mut self, priority: Priority) -> &mut Self {
+        self.posted().priority = priority;
+        self
+    }
+
+    /// Promises that a second run straight after a first would prune nothing, so that the
+    /// propagator is not woken by its own changes. Mind variables that it holds twice.
+    pub fn idempotent(&mut self) -> &mut Self {
+        self.posted().idempotent = true;
+        self
+    }
+
+    /// Has the default branching ask [`Propagator::advise`] first.
+    pub fn advises(&mut self) -> &mut Self {
+        self.posted().advises = true;
+        self
+    }
+
+    fn posted(&mut self) -> &mut Posted {
+        self.network.propagators.last_mut().expect("watches follow their propagator")
+    }
+
+    fn subscribe_to_change(&mut self, x: IntVar, event: Event, index: u32) {
+        match x.as_flag() {
+            Some(b) => [b, !b].into_iter().for_each(|b| self.subscribe(Trigger::Truth(b), index)),
+            None => self.subscribe(Trigger::Change(x, event), index),
+        }
+    }
+
+    fn subscribe(&mut self, trigger: Trigger, index: u32) {
+        let listener = Listener { propagator: self.network.propagators.len() as u32 - 1, index };
+        self.network.subscriptions.push(Subscription { trigger, listener });
+        self.posted().subscriptions.end += 1;
+    }
+}

@@ -1,0 +1,2 @@
+//! pleiad
+pub mod kernel;
