@@ -1,0 +1,4 @@
+//! The integration tests, as modules of one binary so that the library is linked once.
+
+mod layers;
+mod project;
