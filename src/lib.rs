@@ -1,2 +1,3 @@
 //! pleiad
+pub mod definition;
 pub mod kernel;
