@@ -1,3 +1,53 @@
-//! pleiad
+//! A constraint-search framework in which puzzles are RON files.
+//!
+//! Declare variables and constraints in a [`Model`], and ask a [`Solver`] about it:
+//!
+//! ```
+//! use pleiad::prelude::*;
+//!
+//! // A 3 by 3 magic square.
+//! let mut model = Model::new();
+//! let cells = [(); 9].map(|()| model.int(1..=9));
+//! model.add(AllDifferent::of(cells));
+//! for line in [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]] {
+//!     model.add(Sum::of(line.map(|cell| cells[cell])).eq(15));
+//! }
+//!
+//! let mut solver = Solver::new(&model);
+//! assert_eq!(solver.count()?.complete(), Some(8u32.into()));
+//! let least = solver.first()?.found().unwrap();
+//! assert_eq!(cells.map(|cell| least.get(cell)), [2, 7, 6, 9, 5, 1, 4, 3, 8]);
+//! # Ok::<(), pleiad::Error>(())
+//! ```
+//!
+//! Four traits are open to you: a [`Variable`] is a typed handle, a [`Domain`] a set of values, a
+//! [`Constraint`] says what must hold, and a [`Propagator`] says how to prune for it. The
+//! [`definition`] module reads puzzles from RON.
+
+pub mod constraints;
 pub mod definition;
-pub mod kernel;
+mod expr;
+mod graph;
+mod kernel;
+mod model;
+mod propagators;
+mod solver;
+
+pub use expr::Expr;
+pub use graph::Graph;
+pub use kernel::{
+    BoolVar, Cancel, Conflict, CurrentDomain, Domain, Event, IntVar, Limits, MAX_VALUE, Past, Priority, Propagator,
+    Reversible, State, Stop, Store, Values, Variable, Wake, Watches, Why, WordVar, set_bits,
+};
+pub use model::{Branch, Constraint, Error, Goal, Model, Pick, Post, Solution, Try};
+pub use num_bigint::BigUint;
+pub use solver::{Method, Optimum, Outcome, Solver, Stats, Verdict};
+
+/// All that building a model, solving it and writing a constraint usually need.
+pub mod prelude {
+    pub use crate::constraints::*;
+    pub use crate::{
+        BoolVar, Branch, Conflict, Constraint, Domain, Event, Expr, Graph, IntVar, Limits, Model, Outcome, Past, Post,
+        Priority, Propagator, Reversible, Solution, Solver, State, Store, Variable, Verdict, Wake, Why,
+    };
+}

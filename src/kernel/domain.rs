@@ -4,6 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 use smallvec::SmallVec;
 
+use super::bits_between;
+
 /// A set of integers. It declares a variable, restricts one, and is what the store gives back.
 ///
 /// Ranges, arrays, slices and vectors are domains already. Yours needs two methods:
@@ -97,10 +99,39 @@ impl Ranges {
     }
 
     pub fn of_values(values: impl IntoIterator<Item = i64>) -> Self {
-        let mut values: SmallVec<[i64; 16]> = values.into_iter().collect();
-        values.sort_unstable();
-        let runs = values.chunk_by(|&a, &b| b <= a.saturating_add(1));
-        Self(runs.map(|run| (run[0], run[run.len() - 1])).collect())
+        Self::of_runs(values.into_iter().map(|value| (value, value)))
+    }
+
+    /// The union of non-empty ranges.
+    pub fn of_runs(runs: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        let mut runs: SmallVec<[(i64, i64); 1]> = runs.into_iter().collect();
+        runs.sort_unstable();
+        runs.dedup_by(|next, kept| {
+            let touches = next.0 <= kept.1.saturating_add(1);
+            kept.1 = if touches { kept.1.max(next.1) } else { kept.1 };
+            touches
+        });
+        Self(runs)
+    }
+
+    pub fn of(domain: &impl Domain) -> Self {
+        Self(Self::walk(domain, i64::MIN).collect())
+    }
+
+    pub fn between(low: i64, high: i64) -> Self {
+        Self((low <= high).then_some((low, high)).into_iter().collect())
+    }
+
+    /// Every other `i64`.
+    pub fn complement(&self) -> Self {
+        let starts = std::iter::once(Some(i64::MIN)).chain(self.0.iter().map(|run| run.1.checked_add(1)));
+        let ends = self.0.iter().map(|run| run.0.checked_sub(1)).chain([Some(i64::MAX)]);
+        Self(starts.zip(ends).filter_map(|(start, end)| start.zip(end)).collect())
+    }
+
+    /// Which of the 64 values from `first` on are members.
+    pub fn window(&self, first: i64) -> u64 {
+        self.0.iter().fold(0, |word, run| word | bits_between(run.0.saturating_sub(first), run.1.saturating_sub(first)))
     }
 
     /// The ranges between the runs.

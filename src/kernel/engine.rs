@@ -105,11 +105,12 @@ pub(crate) struct Engine {
     advisers: Vec<u32>,
     /// The first change on the trail that has not been dispatched.
     head: usize,
+    refuted: bool,
 }
 
 impl Engine {
-    /// Builds the engine and propagates the root.
-    pub fn start(mut network: Network, meter: Meter) -> (Self, Result<(), Halt>) {
+    /// Runs no propagator yet; [`start`](Self::start) does.
+    pub fn new(mut network: Network, meter: Meter) -> Self {
         let slots = network.store.words.len();
         let clauses = Clauses::new(slots, network.clauses());
         let exclusions = Exclusions::new(slots, &network.distinct);
@@ -154,7 +155,7 @@ impl Engine {
                 Role::Wide(_) => *interests = 0,
             }
         }
-        let mut engine = Self {
+        Self {
             on_change: Lists::new(3 * slots, on_change),
             on_truth: Lists::new(2 * slots, on_truth),
             advisers: (0..).zip(&posted).filter(|(_, posted)| posted.advises).map(|(id, _)| id).collect(),
@@ -167,12 +168,15 @@ impl Engine {
             exclusions,
             subscriptions,
             interests,
-        };
-        let root = if refuted { Err(Halt::Conflict) } else { engine.propagate_root() };
-        (engine, root)
+            refuted,
+        }
     }
 
-    fn propagate_root(&mut self) -> Result<(), Halt> {
+    /// Propagates the root.
+    pub fn start(&mut self) -> Result<(), Halt> {
+        if self.refuted {
+            return Err(Halt::Conflict);
+        }
         // Clauses hear of what was pruned while posting from the trail; propagators hear of it by catching up.
         let posted_changes = self.store.trail.len();
         self.store.wide_events.clear();

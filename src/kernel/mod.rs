@@ -31,5 +31,6 @@ pub(crate) use domain::Ranges;
 pub(crate) use engine::{Engine, Halt};
 pub(crate) use lists::Lists;
 pub(crate) use meter::Meter;
-pub(crate) use network::Network;
+pub(crate) use network::{Cap, Network};
+pub(crate) use state::shift;
 pub(crate) use variable::{Form, bits_between};

@@ -1,10 +1,11 @@
 //! What the constraints of a model declare, gathered before an engine is built from it.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{BoolVar, Conflict, Event, IntVar, Priority, Propagator, State, Store, Variable, WordVar};
+use super::{BoolVar, Conflict, Event, IntVar, Priority, Propagator, State, Store, Variable, WordVar, set_bits};
 
 /// What a propagator waits for.
 #[derive(Clone, Copy)]
@@ -51,11 +52,10 @@ pub(super) struct Posted {
     pub origin: usize,
 }
 
-/// Between `at_least` and `at_most` of some Booleans are true, whatever else holds.
-pub(crate) struct Count {
-    pub members: Vec<BoolVar>,
-    pub at_least: usize,
-    pub at_most: usize,
+/// At most `bound` of some Booleans are true, whatever else holds.
+pub(crate) struct Cap {
+    pub members: Rc<[BoolVar]>,
+    pub bound: usize,
 }
 
 pub(crate) struct Network {
@@ -66,10 +66,8 @@ pub(crate) struct Network {
     clause_ends: Vec<u32>,
     /// Groups of variables that all differ.
     pub distinct: Vec<Vec<WordVar>>,
-    /// Enforced by clauses and propagators, and listed here for what can use the bare fact.
-    pub counts: Vec<Count>,
-    /// How many of the propagators only enforce what `counts` and `distinct` say.
-    pub restated: usize,
+    /// Each is enforced by one propagator, and listed here for what can use the bare fact.
+    pub caps: Vec<Cap>,
     pub(super) propagators: Vec<Posted>,
     pub(super) subscriptions: Vec<Subscription>,
 }
@@ -82,8 +80,7 @@ impl Network {
             clause_literals: Vec::new(),
             clause_ends: vec![0],
             distinct: Vec::new(),
-            counts: Vec::new(),
-            restated: 0,
+            caps: Vec::new(),
             propagators: Vec::new(),
             subscriptions: Vec::new(),
         }
@@ -95,17 +92,26 @@ impl Network {
         self.refuted = self.refuted || prune(&mut self.store).is_err();
     }
 
-    /// Requires one of `literals` to be true.
-    pub fn add_clause(&mut self, literals: impl IntoIterator<Item = BoolVar>) {
-        let mut clause: SmallVec<[BoolVar; 8]> = literals.into_iter().filter(|&b| !self.store.is_false(b)).collect();
+    /// Drops false literals from a clause and merges those about one word. A true one leaves only [`BoolVar::TRUE`].
+    pub fn simplify(&self, clause: &mut SmallVec<[BoolVar; 16]>) {
+        clause.retain(|literal| !self.store.is_false(*literal));
         clause.sort_unstable_by_key(|literal| literal.slot);
         clause.dedup_by(|next, kept| {
             let same = next.slot == kept.slot;
             kept.mask |= if same { next.mask } else { 0 };
             same
         });
+        if clause.iter().any(|&literal| self.store.is_true(literal)) {
+            clause.truncate(1);
+            clause[0] = BoolVar::TRUE;
+        }
+    }
+
+    /// Requires one of `literals` to be true.
+    pub fn add_clause(&mut self, literals: impl IntoIterator<Item = BoolVar>) {
+        let mut clause = literals.into_iter().collect();
+        self.simplify(&mut clause);
         match clause[..] {
-            _ if clause.iter().any(|&literal| self.store.is_true(literal)) => {}
             [] => self.refuted = true,
             [unit] => self.prune(|store| store.set(unit)),
             _ => {
@@ -117,6 +123,19 @@ impl Network {
 
     pub fn clauses(&self) -> impl Iterator<Item = &[BoolVar]> + Clone {
         self.clause_ends.windows(2).map(|ends| &self.clause_literals[ends[0] as usize..ends[1] as usize])
+    }
+
+    /// For each value left to a group of distinct variables, the Booleans that say who takes it;
+    /// and whether there are no values to spare, so that each has to be taken.
+    pub fn takers_of_each_value(&self, group: &[WordVar]) -> (Vec<Vec<BoolVar>>, bool) {
+        let values_of =
+            |&x: &WordVar| set_bits(self.store.bits(x)).map(move |bit| (x.base + i64::from(bit), x.among(1 << bit)));
+        let mut values: Vec<(i64, BoolVar)> = group.iter().flat_map(values_of).collect();
+        values.sort_by_key(|taker| taker.0);
+        let takers: Vec<Vec<BoolVar>> =
+            values.chunk_by(|a, b| a.0 == b.0).map(|same| same.iter().map(|taker| taker.1).collect()).collect();
+        let all_needed = takers.len() <= group.len();
+        (takers, all_needed)
     }
 
     pub fn propagator_count(&self) -> usize {

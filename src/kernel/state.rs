@@ -127,7 +127,7 @@ pub trait State: Words + Sized {
 
 /// Moves bits up by `distance`, or down if that is negative. Those that leave the word are lost.
 #[inline]
-pub(super) fn shift(word: u64, distance: i64) -> u64 {
+pub(crate) fn shift(word: u64, distance: i64) -> u64 {
     let moved = if distance >= 0 { word << (distance & 63) } else { word >> (distance.unsigned_abs() & 63) };
     if distance.unsigned_abs() < 64 { moved } else { 0 }
 }

@@ -286,13 +286,16 @@ impl Store {
         if max - min >= 64 {
             return IntVar { slot: self.new_wide(domain), form: Form::Wide, data: 0 };
         }
-        let word = domain.0.iter().fold(0, |word, run| word | bits_between(run.0 - min, run.1 - min));
-        IntVar { slot: self.new_slot(word, Role::Word), form: Form::Word, data: min }
+        IntVar { slot: self.new_slot(domain.window(min), Role::Word), form: Form::Word, data: min }
     }
 
     pub(crate) fn new_reversible(&mut self, value: u64) -> Reversible {
         self.cells.push(value);
         Reversible(self.cells.len() as u32 - 1)
+    }
+
+    pub(crate) fn has_wide_variables(&self) -> bool {
+        !self.wides.is_empty()
     }
 
     /// The variable whose first slot is `slot`.

@@ -93,6 +93,12 @@ impl IntVar {
         (self.form != Form::Flag).then_some(Self { data, ..self })
     }
 
+    /// What the view reads when the variable [underneath](Self::underlying) is `raw`.
+    #[inline]
+    pub(crate) fn seen_as(self, raw: i64) -> i64 {
+        if self.form == Form::Flag { self.data >> raw & 1 } else { self.data + raw }
+    }
+
     /// The variable that this is a view of.
     pub(crate) fn underlying(self) -> Self {
         Self { slot: self.slot, form: if self.form == Form::Wide { Form::Wide } else { Form::Word }, data: 0 }

@@ -226,10 +226,7 @@ impl Store {
         self.new_slot(-max as u64, role);
         let blocks = if max - min < DENSE_SPAN { (max - min) / 64 + 1 } else { 0 };
         for first in (0..blocks).map(|block| min + 64 * block) {
-            self.new_slot(
-                declared.0.iter().fold(0, |word, run| word | bits_between(run.0 - first, run.1 - first)),
-                role,
-            );
+            self.new_slot(declared.window(first), role);
         }
         if blocks == 0 {
             self.new_slot(0, role);

@@ -1,0 +1,18 @@
+//! The built-in constraints. They use only the public API, so yours can do all that they do.
+
+mod all_different;
+mod bounds;
+mod cardinality;
+mod connected;
+mod flood;
+mod require;
+mod sum;
+mod table;
+mod terms;
+
+pub use all_different::AllDifferent;
+pub use cardinality::Cardinality;
+pub use connected::Connected;
+pub use require::Require;
+pub use sum::Sum;
+pub use table::Table;

@@ -1,0 +1,62 @@
+//! A total within bounds.
+
+use super::bounds::{Bounds, bounds_methods};
+use super::terms::{Reader, are_distinct, collect, scope_of};
+use crate::expr::Expr;
+use crate::kernel::IntVar;
+use crate::model::{Constraint, Post};
+
+/// The total of some terms meets its bounds, which may be variables.
+///
+/// ```
+/// use pleiad::prelude::*;
+///
+/// let mut model = Model::new();
+/// let [fives, twos] = [(); 2].map(|()| model.int(0..=10));
+/// model.add(Sum::of([fives * 5, twos * 2]).eq(21));
+/// assert_eq!(Solver::new(&model).count()?.complete(), Some(2u32.into()));
+/// # Ok::<(), pleiad::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sum {
+    terms: Vec<Expr>,
+    bounds: Bounds,
+    distinct: bool,
+}
+
+impl Sum {
+    /// The total of `terms`, with no bounds yet.
+    pub fn of<T: Into<Expr>>(terms: impl IntoIterator<Item = T>) -> Self {
+        Self { terms: collect(terms), bounds: Bounds::default(), distinct: false }
+    }
+
+    bounds_methods!();
+
+    /// Requires the terms to be all different too, which prunes more than two constraints would.
+    pub fn distinct(self) -> Self {
+        Self { distinct: true, ..self }
+    }
+}
+
+impl Constraint for Sum {
+    fn scope(&self) -> Vec<IntVar> {
+        scope_of(self.terms.iter().chain(self.bounds.limits()))
+    }
+
+    fn is_satisfied(&self, values: &[i64]) -> bool {
+        let mut reader = Reader::new(values);
+        reader.values(&self.terms).is_some_and(|terms| {
+            let total = terms.iter().map(|&term| i128::from(term)).sum();
+            self.bounds.admit(total, &mut reader) && (!self.distinct || are_distinct(terms))
+        })
+    }
+
+    fn post(&self, post: &mut Post) {
+        // A weighted variable is no variable of its own, but it has to be in range like one.
+        self.terms.iter().chain(self.bounds.limits()).for_each(|term| post.check_range(term));
+        self.bounds.post(Expr::sum(&self.terms), post);
+        if self.distinct {
+            post.distinct(&self.terms);
+        }
+    }
+}

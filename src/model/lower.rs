@@ -1,0 +1,54 @@
+//! From a model to the network that one search runs on.
+
+use super::{Branch, Error, Model, Pick, Post, Try};
+use crate::expr::Expr;
+use crate::kernel::{IntVar, Meter, Network};
+
+/// A [`Branch`] on variables.
+#[derive(Clone)]
+pub(crate) struct Hint {
+    pub on: Vec<IntVar>,
+    pub pick: Pick,
+    pub value: Try,
+}
+
+/// What a search has to know of a network's variables.
+pub(crate) struct Layout {
+    /// In the order of declaration.
+    pub answers: Vec<IntVar>,
+    /// On what the answers determine.
+    pub hints: Vec<Hint>,
+    /// On what depends on a helper too.
+    pub helper_hints: Vec<Hint>,
+    pub objective: Option<IntVar>,
+    /// Whether the answers determine every other variable, so that no projection is needed.
+    pub is_determined: bool,
+}
+
+/// What a network is wanted for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Lowering<'e> {
+    pub learning: bool,
+    pub objective: Option<&'e Expr>,
+}
+
+impl Model {
+    pub(crate) fn lower(&self, lowering: Lowering, meter: &mut Meter) -> Result<(Network, Layout), Error> {
+        if self.out_of_range {
+            return Err(Error::Overflow { constraint: None });
+        }
+        let mut post = Post::new(self, lowering.learning, meter);
+        post.post_constraints()?;
+        let objective = lowering.objective.map(|objective| post.int(objective));
+        let (mut hints, mut helper_hints) = (Vec::new(), Vec::new());
+        for Branch { on, pick, value } in self.hints.iter().filter(|_| !lowering.learning) {
+            let mut on_helper = false;
+            on.iter().for_each(|term| term.for_each_variable(&mut |x| on_helper |= self.is_helper(x)));
+            let hint = Hint { on: on.iter().map(|term| post.value(term)).collect(), pick: *pick, value: *value };
+            if on_helper { &mut helper_hints } else { &mut hints }.push(hint);
+        }
+        let answers: Vec<IntVar> = self.variables.iter().copied().filter(|&x| !self.is_helper(x)).collect();
+        let is_determined = answers.len() == self.variables.len() && !post.made_helpers;
+        Ok((post.finish()?, Layout { answers, hints, helper_hints, objective, is_determined }))
+    }
+}

@@ -1,0 +1,172 @@
+//! A problem as data: its variables and constraints, and how they become a kernel network.
+
+mod constraint;
+mod error;
+mod hints;
+mod lower;
+mod post;
+mod solution;
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+
+use crate::expr::Expr;
+use crate::kernel::{BoolVar, Domain, IntVar, MAX_VALUE, Ranges, Store, Variable};
+
+pub use constraint::Constraint;
+pub use error::Error;
+pub use hints::{Branch, Goal, Pick, Try};
+pub use post::Post;
+pub use solution::Solution;
+
+pub(crate) use lower::{Hint, Layout, Lowering};
+
+/// A constraint, and the condition under which it has to hold.
+#[derive(Clone)]
+pub(crate) struct Guarded {
+    pub guard: Expr,
+    pub constraint: Arc<dyn Constraint>,
+}
+
+/// Variables, and the constraints on them. A [`Solver`](crate::Solver) reads it and never changes it.
+///
+/// ```
+/// use pleiad::prelude::*;
+///
+/// let mut model = Model::new();
+/// let dice = [(); 3].map(|()| model.int(1..=6));
+/// model.add(AllDifferent::of(dice));
+/// model.add(Sum::of(dice).eq(7));
+/// let solution = Solver::new(&model).first()?.found().unwrap();
+/// assert_eq!(dice.map(|die| solution.get(die)), [1, 2, 4]);
+/// # Ok::<(), pleiad::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Model {
+    /// The domains as declared.
+    pub(crate) store: Store,
+    pub(crate) variables: Vec<IntVar>,
+    /// By slot.
+    helpers: FixedBitSet,
+    /// For each choice that spans several words, the Booleans of which one says that its word holds the choice.
+    pub(crate) choices: Vec<Vec<BoolVar>>,
+    pub(crate) givens: Vec<(IntVar, i64)>,
+    pub(crate) constraints: Vec<Guarded>,
+    hints: Vec<Branch>,
+    /// Whether a variable was declared past [`MAX_VALUE`].
+    out_of_range: bool,
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Model {
+    /// A model with no variables, which has one solution.
+    pub fn new() -> Self {
+        Self {
+            store: Store::new(),
+            variables: Vec::new(),
+            helpers: FixedBitSet::new(),
+            choices: Vec::new(),
+            givens: Vec::new(),
+            constraints: Vec::new(),
+            hints: Vec::new(),
+            out_of_range: false,
+        }
+    }
+
+    /// A new Boolean variable.
+    pub fn bool(&mut self) -> BoolVar {
+        let b = self.store.new_bool();
+        self.variables.push(b.view().underlying());
+        b
+    }
+
+    /// A new integer variable. An empty domain leaves the model with no solution, and one that
+    /// passes [`MAX_VALUE`] makes solving an error.
+    pub fn int(&mut self, domain: impl Domain) -> IntVar {
+        let values = Ranges::of(&domain);
+        match values.bounds() {
+            None => self.fix(BoolVar::FALSE, true),
+            Some((min, max)) if min < -MAX_VALUE || max > MAX_VALUE => self.out_of_range = true,
+            Some(_) => {
+                let x = self.store.new_int(values);
+                self.variables.push(x);
+                return x;
+            }
+        }
+        IntVar::constant(0)
+    }
+
+    /// A new choice among `options`, as a Boolean for each, of which exactly one is true.
+    ///
+    /// "Any of these options" is then a free view, or a few of them, however many options there are.
+    pub fn one_of(&mut self, options: usize) -> Vec<BoolVar> {
+        // A longer choice is cut into words, each with one more value that means "not in this word".
+        let (per_word, spare) = if options <= 64 { (64, 0) } else { (63, 1) };
+        let (mut chosen, mut holders) = (Vec::with_capacity(options), Vec::new());
+        while chosen.len() < options || holders.is_empty() {
+            let count = per_word.min(options - chosen.len()) as i64;
+            let word = self.int(0..count + spare).word().expect("64 values fit a word");
+            chosen.extend((0..count).map(|option| word.equals(option)));
+            holders.push(word.between(0, count - 1));
+        }
+        self.choices.extend((spare > 0).then_some(holders));
+        chosen
+    }
+
+    /// Makes `x` a helper: a value for it has to exist, but solutions that differ only there are one.
+    pub fn mark_helper(&mut self, x: impl Variable) {
+        self.helpers.grow_and_insert(x.view().slot as usize);
+    }
+
+    /// Gives `x` a value. One outside its domain leaves the model with no solution.
+    pub fn fix<V: Variable>(&mut self, x: V, value: V::Value) {
+        self.givens.push((x.view(), V::encode(value)));
+    }
+
+    /// Adds a constraint, and returns the number by which an [`Error`] names it.
+    pub fn add(&mut self, constraint: impl Constraint) -> usize {
+        self.add_when(true, constraint)
+    }
+
+    /// Adds a constraint that has to hold only where `guard` does.
+    pub fn add_when(&mut self, guard: impl Into<Expr>, constraint: impl Constraint) -> usize {
+        self.constraints.push(Guarded { guard: guard.into().truth(), constraint: Arc::new(constraint) });
+        self.constraints.len() - 1
+    }
+
+    /// Says what to branch on, after what earlier hints name. A hint never changes a count or an optimum.
+    pub fn branch(&mut self, hint: Branch) {
+        self.hints.push(hint);
+    }
+
+    /// How many constraints have been added.
+    pub fn constraint_count(&self) -> usize {
+        self.constraints.len()
+    }
+
+    pub(crate) fn is_helper(&self, x: IntVar) -> bool {
+        self.helpers.contains(x.slot as usize)
+    }
+
+    /// Checks a solution against the meaning of every constraint.
+    pub(crate) fn verify(&self, solution: &Solution) -> Result<(), Error> {
+        let mut values = Vec::new();
+        for (index, Guarded { guard, constraint }) in self.constraints.iter().enumerate() {
+            let is_broken = || {
+                values.clear();
+                values.extend(constraint.scope().into_iter().map(|x| solution.get(x)));
+                !constraint.is_satisfied(&values)
+            };
+            if solution.evaluate(guard) == Some(1) && self.blame_panic(is_broken, || Some(index))? {
+                return Err(self.fault(index, "its propagator accepted a solution that `is_satisfied` rejects".into()));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,202 @@
+//! Backtracking with propagation, and branch and bound.
+//!
+//! The answers are fixed first. Whatever is still open then need only have some value, so its
+//! branches are dropped at the first solution, and no two solutions have the same answers.
+
+use num_bigint::BigUint;
+
+use super::branching::Branches;
+use super::search::{Search, Task};
+use super::{Method, Stats};
+use crate::kernel::{Engine, Halt, IntVar, Meter, Network, State, Stop};
+use crate::model::{Hint, Layout, Pick, Try};
+
+/// After so many improvements the objective itself is halved, lest it creep through a huge range.
+const PATIENCE: u64 = 256;
+
+/// Everything before this place in the phases is fixed.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    phase: usize,
+    start: usize,
+}
+
+struct Node {
+    branches: Branches,
+    cursor: Cursor,
+    /// How many improvements the domains at this node reflect.
+    improvements: u64,
+}
+
+struct Objective {
+    x: IntVar,
+    upward: bool,
+    /// The range that would be an improvement.
+    wanted: (i64, i64),
+}
+
+pub(super) struct DepthFirst {
+    engine: Engine,
+    /// The node at each level.
+    path: Vec<Node>,
+    phases: Vec<Hint>,
+    /// The phase in which propagators are asked for advice.
+    advised_phase: Option<usize>,
+    /// From this phase on, one way to go on is enough.
+    existence_phase: usize,
+    objective: Option<Objective>,
+    improvements: u64,
+    /// Until the search has started: whether it is to count.
+    unstarted: Option<bool>,
+    multiplicity: BigUint,
+    stats: Stats,
+}
+
+impl DepthFirst {
+    pub fn new(network: Network, layout: Layout, task: Task, meter: Meter) -> Self {
+        let engine = Engine::new(network, meter);
+        let Layout { answers, mut hints, helper_hints, objective, is_determined } = layout;
+        let ordered = matches!(task, Task::Ordered);
+        if ordered {
+            hints.clear();
+        }
+        let advised_phase = (!ordered && is_determined).then_some(hints.len());
+        let mut others = vec![true; engine.store.words.len()];
+        answers.iter().for_each(|x| others[x.slot as usize] = false);
+        let others = (0..).zip(others).filter(|other| other.1).filter_map(|(slot, _)| engine.store.variable_at(slot));
+
+        let mut phases = hints;
+        phases.push(Hint { on: answers, pick: if ordered { Pick::InOrder } else { Pick::Smallest }, value: Try::Min });
+        let existence_phase = if objective.is_some() { usize::MAX } else { phases.len() };
+        phases.extend(helper_hints);
+        phases.push(Hint { on: others.collect(), pick: Pick::Smallest, value: Try::Min });
+        let upward = matches!(task, Task::Improve { upward: true, .. });
+        Self {
+            engine,
+            path: Vec::new(),
+            phases,
+            advised_phase,
+            existence_phase,
+            objective: objective.map(|x| Objective { x, upward, wanted: (i64::MIN, i64::MAX) }),
+            improvements: 0,
+            unstarted: Some(matches!(task, Task::Count)),
+            multiplicity: 1u32.into(),
+            stats: Stats { method: Method::DepthFirst, ..Stats::default() },
+        }
+    }
+
+    fn start(&mut self, counting: bool) -> Result<(), Halt> {
+        self.engine.start()?;
+        if counting {
+            // An answer in no constraint multiplies the count.
+            for &x in &self.phases[self.existence_phase - 1].on {
+                if !self.engine.store.is_fixed(x) && self.engine.degree(x.slot) == 0 {
+                    self.multiplicity *= self.engine.store.size(x);
+                    self.engine.store.fix(x, self.engine.store.min(x))?;
+                }
+            }
+        }
+        self.phases.iter_mut().for_each(|phase| phase.on.retain(|&x| !self.engine.store.is_fixed(x)));
+        self.engine.propagate()
+    }
+
+    /// Makes a node of the current domains, unless they are a solution.
+    #[inline]
+    fn expand(&mut self) -> bool {
+        let mut cursor = self.path.last().map_or(Cursor::default(), |parent| parent.cursor);
+        while let Some(phase) = self.phases.get(cursor.phase) {
+            let advice = if Some(cursor.phase) == self.advised_phase { self.engine.advice() } else { None };
+            let store = &self.engine.store;
+            let chosen = || Some(Branches::of(store, phase.select(store, &mut cursor.start)?, phase.value));
+            if let Some(branches) = advice.map(Branches::Both).or_else(chosen) {
+                self.path.push(Node { branches, cursor, improvements: self.improvements });
+                return true;
+            }
+            cursor = Cursor { phase: cursor.phase + 1, start: 0 };
+        }
+        false
+    }
+
+    /// Takes the next branch of the deepest node, or drops that node. `Ok(true)` means that the branch stands.
+    #[inline]
+    fn step(&mut self) -> Result<bool, Halt> {
+        let level = self.path.len() - 1;
+        self.engine.backtrack(level);
+        if self.path[level].improvements != self.improvements {
+            self.path[level].improvements = self.improvements;
+            self.demand_improvement().inspect_err(|_| self.path.truncate(level))?;
+        }
+        let Some(decision) = self.path[level].branches.next(&self.engine.store) else {
+            self.path.pop();
+            return Ok(false);
+        };
+        self.stats.nodes += 1;
+        self.engine.open_level();
+        decision.apply(&mut self.engine.store)?;
+        self.engine.propagate().map(|()| true)
+    }
+
+    fn demand_improvement(&mut self) -> Result<(), Halt> {
+        if let Some(Objective { x, wanted, .. }) = self.objective {
+            self.engine.store.set_bounds(x, wanted.0, wanted.1)?;
+        }
+        self.engine.propagate()
+    }
+
+    /// Leaves the current solution. `Ok(true)` means that the search has been put back to a root that stands.
+    fn leave_solution(&mut self) -> Result<bool, Halt> {
+        while self.path.last().is_some_and(|node| node.cursor.phase >= self.existence_phase) {
+            self.path.pop();
+        }
+        let Some(objective) = self.objective.as_mut().filter(|_| !self.path.is_empty()) else { return Ok(false) };
+        let value = self.engine.store.min(objective.x);
+        objective.wanted = if objective.upward { (value + 1, i64::MAX) } else { (i64::MIN, value - 1) };
+        self.improvements += 1;
+        if self.improvements != PATIENCE {
+            return Ok(false);
+        }
+        let value = if objective.upward { Try::Max } else { Try::Split };
+        self.phases.insert(0, Hint { on: vec![objective.x], pick: Pick::InOrder, value });
+        self.advised_phase = self.advised_phase.map(|phase| phase + 1);
+        self.path.clear();
+        self.engine.backtrack(0);
+        self.demand_improvement().map(|()| true)
+    }
+}
+
+impl Search for DepthFirst {
+    fn advance(&mut self) -> Result<bool, Stop> {
+        let mut stands = match self.unstarted.take() {
+            Some(counting) => self.start(counting).map(|()| true),
+            None => self.leave_solution(),
+        };
+        loop {
+            match stands {
+                Ok(true) if !self.expand() => return Ok(true),
+                Ok(_) => {}
+                Err(Halt::Conflict) => self.stats.conflicts += 1,
+                Err(Halt::Stopped(stop)) => return Err(stop),
+            }
+            if self.path.is_empty() {
+                return Ok(false);
+            }
+            stands = self.step();
+        }
+    }
+
+    fn words(&mut self) -> &[u64] {
+        &self.engine.store.words
+    }
+
+    fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    fn multiplicity(&self) -> BigUint {
+        self.multiplicity.clone()
+    }
+
+    fn running(&self) -> Option<usize> {
+        self.engine.running()
+    }
+}
