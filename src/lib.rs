@@ -32,6 +32,7 @@ mod kernel;
 mod model;
 mod propagators;
 mod solver;
+pub mod testing;
 
 pub use expr::Expr;
 pub use graph::Graph;
@@ -41,7 +42,7 @@ pub use kernel::{
 };
 pub use model::{Branch, Constraint, Error, Goal, Model, Pick, Post, Solution, Try};
 pub use num_bigint::BigUint;
-pub use solver::{Method, Optimum, Outcome, Solver, Stats, Verdict};
+pub use solver::{Assuming, Incremental, Method, Optimum, Outcome, Solver, Stats, Verdict};
 
 /// All that building a model, solving it and writing a constraint usually need.
 pub mod prelude {

@@ -99,6 +99,24 @@ impl Clauses {
         clause
     }
 
+    /// Keeps the clauses that `is_kept` accepts and the root does not satisfy, and gives their old numbers.
+    /// The store is at its root, with nothing to propagate.
+    pub fn retain(&mut self, store: &Store, is_kept: impl Fn(u32) -> bool) -> Vec<u32> {
+        let (headers, literals) = (std::mem::take(&mut self.headers), std::mem::take(&mut self.literals));
+        self.watches.iter_mut().for_each(Vec::clear);
+        let (mut survivors, mut open) = (Vec::new(), Vec::new());
+        for (clause, Header { start, len, .. }) in (0..).zip(headers).filter(|&(clause, _)| is_kept(clause)) {
+            let literals = &literals[start as usize..][..len as usize];
+            if !literals.iter().any(|&literal| store.is_true(literal)) {
+                open.clear();
+                open.extend(literals.iter().filter(|&&literal| !store.is_false(literal)));
+                self.add(&open);
+                survivors.push(clause);
+            }
+        }
+        survivors
+    }
+
     pub fn literals(&self, clause: u32) -> &[BoolVar] {
         let Header { start, len, .. } = self.headers[clause as usize];
         &self.literals[start as usize..][..len as usize]

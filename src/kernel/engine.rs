@@ -10,7 +10,9 @@ use super::distinct::Exclusions;
 use super::network::{Listener, Posted, Subscription, Trigger};
 use super::past::History;
 use super::store::{Cause, Change, Reason, Role};
-use super::{BoolVar, Conflict, Event, Lists, Meter, Network, Past, Reversible, State, Stop, Store, Wake, Why};
+use super::{
+    BoolVar, Conflict, Event, Lists, Meter, Network, Past, Priority, Reversible, State, Stop, Store, Wake, Why,
+};
 
 /// Why propagation ended early.
 #[derive(Debug)]
@@ -324,6 +326,16 @@ impl Engine {
         match self.store.reason.cause() {
             Cause::Propagator { id, .. } => Some(self.agenda.posted[id as usize].origin),
             _ => None,
+        }
+    }
+
+    /// Whether [`explain`](Self::explain) has something to say, and says it without a pass over a graph.
+    #[inline]
+    pub fn is_cheap_to_explain(&self, reason: Reason) -> bool {
+        match reason.cause() {
+            Cause::Given => false,
+            Cause::Propagator { id, .. } => self.agenda.posted[id as usize].priority != Priority::Costly,
+            _ => true,
         }
     }
 

@@ -33,4 +33,5 @@ pub(crate) use lists::Lists;
 pub(crate) use meter::Meter;
 pub(crate) use network::{Cap, Network};
 pub(crate) use state::shift;
+pub(crate) use store::{Cause, Reason};
 pub(crate) use variable::{Form, bits_between};

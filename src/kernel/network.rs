@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
 use super::{BoolVar, Conflict, Event, IntVar, Priority, Propagator, State, Store, Variable, WordVar, set_bits};
 
 /// What a propagator waits for.
@@ -92,25 +90,10 @@ impl Network {
         self.refuted = self.refuted || prune(&mut self.store).is_err();
     }
 
-    /// Drops false literals from a clause and merges those about one word. A true one leaves only [`BoolVar::TRUE`].
-    pub fn simplify(&self, clause: &mut SmallVec<[BoolVar; 16]>) {
-        clause.retain(|literal| !self.store.is_false(*literal));
-        clause.sort_unstable_by_key(|literal| literal.slot);
-        clause.dedup_by(|next, kept| {
-            let same = next.slot == kept.slot;
-            kept.mask |= if same { next.mask } else { 0 };
-            same
-        });
-        if clause.iter().any(|&literal| self.store.is_true(literal)) {
-            clause.truncate(1);
-            clause[0] = BoolVar::TRUE;
-        }
-    }
-
     /// Requires one of `literals` to be true.
     pub fn add_clause(&mut self, literals: impl IntoIterator<Item = BoolVar>) {
         let mut clause = literals.into_iter().collect();
-        self.simplify(&mut clause);
+        self.store.simplify(&mut clause);
         match clause[..] {
             [] => self.refuted = true,
             [unit] => self.prune(|store| store.set(unit)),
@@ -136,6 +119,22 @@ impl Network {
             values.chunk_by(|a, b| a.0 == b.0).map(|same| same.iter().map(|taker| taker.1).collect()).collect();
         let all_needed = takers.len() <= group.len();
         (takers, all_needed)
+    }
+
+    /// Adds the clauses that each value is taken, for each group of distinct variables with none to spare.
+    pub fn require_scarce_values(&mut self) {
+        let groups = std::mem::take(&mut self.distinct);
+        for group in groups.iter().filter(|group| group.len() > 2) {
+            let base = group.iter().map(|x| x.base).min().unwrap_or(0);
+            if group.iter().all(|&x| self.store.max(x.view()) - base < 64) {
+                let values = group.iter().fold(0, |values, &x| values | self.store.window(x.view(), base));
+                if values.count_ones() as usize <= group.len() {
+                    set_bits(values)
+                        .for_each(|bit| self.add_clause(group.iter().map(|x| x.equals(base + i64::from(bit)))));
+                }
+            }
+        }
+        self.distinct = groups;
     }
 
     pub fn propagator_count(&self) -> usize {

@@ -1,5 +1,7 @@
 //! The trailed store: every domain, and the way back to every earlier level.
 
+use smallvec::SmallVec;
+
 use super::state::{Words, shift};
 use super::wide::{Link, Side, Wide};
 use super::{BoolVar, Conflict, Domain, Event, Form, IntVar, Ranges, State, Variable, WordVar, bits_between};
@@ -72,6 +74,25 @@ pub(crate) struct Change {
     pub kept: u64,
     pub slot: u32,
     pub reason: Reason,
+}
+
+impl Change {
+    #[inline]
+    pub fn lost(&self) -> u64 {
+        self.before & !self.kept
+    }
+
+    /// The Boolean that was made true.
+    #[inline]
+    pub fn conclusion(&self) -> BoolVar {
+        BoolVar { slot: self.slot, mask: self.kept }
+    }
+
+    /// Whether the slot is a set of values, and not a part of a wide variable.
+    #[inline]
+    pub fn is_on_word(&self) -> bool {
+        self.kept != 0
+    }
 }
 
 /// What a slot is for.
@@ -298,6 +319,21 @@ impl Store {
         !self.wides.is_empty()
     }
 
+    /// Drops false literals from a clause and merges those about one word. A true one leaves only [`BoolVar::TRUE`].
+    pub(crate) fn simplify(&self, clause: &mut SmallVec<[BoolVar; 16]>) {
+        clause.retain(|literal| !self.is_false(*literal));
+        clause.sort_unstable_by_key(|literal| literal.slot);
+        clause.dedup_by(|next, kept| {
+            let same = next.slot == kept.slot;
+            kept.mask |= if same { next.mask } else { 0 };
+            same
+        });
+        if clause.iter().any(|&literal| self.is_true(literal)) {
+            clause.truncate(1);
+            clause[0] = BoolVar::TRUE;
+        }
+    }
+
     /// The variable whose first slot is `slot`.
     pub(crate) fn variable_at(&self, slot: u32) -> Option<IntVar> {
         match self.roles[slot as usize] {
@@ -307,17 +343,20 @@ impl Store {
     }
 
     /// The Boolean "`x` is at least `min`". For a wide variable it is made on demand.
+    /// It is a constant if the current domain decides it, so it holds only at this level and below.
     pub(crate) fn at_least(&mut self, x: IntVar, min: i64) -> BoolVar {
-        narrow_between(x, min, i64::MAX)
-            .unwrap_or_else(|| self.bound_link(x.slot, Side::Low, min.saturating_sub(x.data)))
+        if min <= self.min(x) || min > self.max(x) {
+            return BoolVar::constant(min <= self.min(x));
+        }
+        narrow_between(x, min, i64::MAX).unwrap_or_else(|| self.bound_link(x.slot, Side::Low, min - x.data))
     }
 
-    /// The Boolean "`x` is `value`". For a wide variable it is made on demand.
+    /// The Boolean "`x` is `value`", on the same terms as [`at_least`](Self::at_least).
     pub(crate) fn equals(&mut self, x: IntVar, value: i64) -> BoolVar {
-        narrow_between(x, value, value).unwrap_or_else(|| {
-            let value = value.saturating_sub(x.data);
-            self.range_link(x.slot, value, value)
-        })
+        if !self.contains(x, value) || self.is_fixed(x) {
+            return BoolVar::constant(self.contains(x, value));
+        }
+        narrow_between(x, value, value).unwrap_or_else(|| self.range_link(x.slot, value - x.data, value - x.data))
     }
 
     /// Overwrites a word that holds a part of a wide variable.

@@ -150,23 +150,33 @@ impl Model {
         self.constraints.len()
     }
 
+    pub(crate) fn has_hints(&self) -> bool {
+        !self.hints.is_empty()
+    }
+
     pub(crate) fn is_helper(&self, x: IntVar) -> bool {
         self.helpers.contains(x.slot as usize)
     }
 
-    /// Checks a solution against the meaning of every constraint.
-    pub(crate) fn verify(&self, solution: &Solution) -> Result<(), Error> {
+    /// The first constraint whose meaning `candidate` goes against.
+    pub(crate) fn first_broken(&self, candidate: &Solution) -> Result<Option<usize>, Error> {
         let mut values = Vec::new();
         for (index, Guarded { guard, constraint }) in self.constraints.iter().enumerate() {
             let is_broken = || {
                 values.clear();
-                values.extend(constraint.scope().into_iter().map(|x| solution.get(x)));
+                values.extend(constraint.scope().into_iter().map(|x| candidate.get(x)));
                 !constraint.is_satisfied(&values)
             };
-            if solution.evaluate(guard) == Some(1) && self.blame_panic(is_broken, || Some(index))? {
-                return Err(self.fault(index, "its propagator accepted a solution that `is_satisfied` rejects".into()));
+            if candidate.evaluate(guard) == Some(1) && self.blame_panic(is_broken, || Some(index))? {
+                return Ok(Some(index));
             }
         }
-        Ok(())
+        Ok(None)
+    }
+
+    /// Checks what a search takes for a solution.
+    pub(crate) fn verify(&self, solution: &Solution) -> Result<(), Error> {
+        let reason = "its propagator accepted values that `is_satisfied` rejects";
+        self.first_broken(solution)?.map_or(Ok(()), |index| Err(self.fault(index, reason.into())))
     }
 }

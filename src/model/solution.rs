@@ -13,7 +13,11 @@ pub struct Solution {
 
 impl Solution {
     pub(crate) fn new(model: &Model, words: &[u64]) -> Self {
-        Self { words: words[..model.store.words.len()].into() }
+        Self::of_words(&words[..model.store.words.len()])
+    }
+
+    pub(crate) fn of_words(words: &[u64]) -> Self {
+        Self { words: words.into() }
     }
 
     /// The value of `x`.

@@ -5,21 +5,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::kernel::{
-    BoolVar, Conflict, IntVar, Lists, Past, Propagator, Reversible, State, Store, Wake, Why, set_bits,
-};
+use crate::kernel::{Conflict, IntVar, Lists, Propagator, Reversible, State, Store, Wake, set_bits};
 
 /// `plus - minus`, which are views of different variables.
 #[derive(Clone, Copy)]
 pub(crate) struct Difference {
     pub plus: IntVar,
     pub minus: IntVar,
-}
-
-impl Difference {
-    fn value(&self, state: &impl State) -> Option<i64> {
-        Some(state.value(self.plus)? - state.value(self.minus)?)
-    }
 }
 
 /// A term as one of its variables sees it: it is `own - other + offset`, or that negated.
@@ -32,7 +24,6 @@ struct Side {
 
 /// Listens for each variable to be fixed. The terms span at most [`Self::SPAN`] values.
 pub(crate) struct DistinctDifferences {
-    terms: Vec<Difference>,
     pub variables: Vec<IntVar>,
     sides: Lists<Side>,
     /// The least value of any term, which is bit 0 of `taken`.
@@ -67,7 +58,6 @@ impl DistinctDifferences {
             sides.push((second, Side { other: first as u32, is_plus: false, offset: -offset }));
         }
         Self {
-            terms,
             sides: Lists::new(variables.len(), sides.into_iter()),
             origin: least,
             taken: (0..blocks).map(|_| store.new_reversible(0)).collect(),
@@ -130,7 +120,6 @@ impl Propagator for DistinctDifferences {
             let unreported = set_bits(!store.read(cell)).map(|bit| 64 * block + bit as usize);
             for variable in unreported.take_while(|&variable| variable < self.variables.len()) {
                 let x = self.variables[variable];
-                store.note(variable as u32);
                 let mut first = store.min(x);
                 while first <= store.max(x) {
                     store.remove_window(x, first, self.clashes(store, variable, first))?;
@@ -139,16 +128,5 @@ impl Propagator for DistinctDifferences {
             }
         }
         Ok(())
-    }
-
-    /// Cites the variables of the terms that were known, wholly or but for the pruned variable.
-    fn explain(&mut self, past: &Past, note: u32, why: &mut Why) {
-        let pruned = (why.conclusion() != BoolVar::FALSE).then(|| self.variables[note as usize]);
-        for term in &self.terms {
-            let is_pruned = |x: IntVar| pruned.is_some_and(|pruned| pruned.aliases(x));
-            if term.value(past).is_some() || is_pruned(term.plus) || is_pruned(term.minus) {
-                [term.plus, term.minus].into_iter().filter(|&x| past.is_fixed(x)).for_each(|x| why.domain(x));
-            }
-        }
     }
 }

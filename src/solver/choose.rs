@@ -1,23 +1,112 @@
-//! Which method a task gets.
+//! Which method a task gets. The choice goes by counted work, never by the clock, so results repeat.
 
-use super::Method;
-use super::cover;
+use num_bigint::BigUint;
+
 use super::depth_first::DepthFirst;
-use super::search::{Search, Task};
-use crate::kernel::{Limits, Meter};
-use crate::model::{Error, Lowering, Model};
+use super::learning::Learning;
+use super::search::{Search, Step, Task};
+use super::{Method, Stats, cover};
+use crate::kernel::{Limits, Meter, Stop};
+use crate::model::{Error, Lowering, Model, Solution};
 
-pub(super) fn search(model: &Model, task: Task, method: Method, limits: &Limits) -> Result<Box<dyn Search>, Error> {
-    let mut meter = Meter::new(limits.clone());
-    let objective = if let Task::Improve { objective, .. } = task { Some(objective) } else { None };
-    let (network, layout) = model.lower(Lowering { learning: false, objective }, &mut meter)?;
-    let may_cover = matches!(task, Task::Find | Task::List | Task::Count) && layout.is_determined;
-    let wants_cover = method == Method::Cover || (method == Method::Auto && layout.hints.is_empty());
-    if may_cover
-        && wants_cover
-        && let Some(cover) = cover::search(&network, matches!(task, Task::Count), &meter)
-    {
-        return Ok(cover);
+/// Backtracking that meets this many dead ends with no more than [`FEW`] solutions hands over to learning.
+const TRIAL: u64 = 20_000;
+const FEW: usize = 16;
+
+pub(super) fn search<'m>(
+    model: &'m Model,
+    task: Task<'m>,
+    method: Method,
+    limits: &Limits,
+) -> Result<Box<dyn Search + 'm>, Error> {
+    let is_hinted = model.has_hints() && !matches!(task, Task::Ordered);
+    let learns_at_once = match method {
+        Method::Auto => matches!(task, Task::Find | Task::Improve { .. }) && !is_hinted,
+        _ => method == Method::Learning,
+    };
+    if learns_at_once {
+        return Ok(Box::new(learning(model, task, limits, Vec::new())?));
     }
-    Ok(Box::new(DepthFirst::new(network, layout, task, meter)))
+    let mut meter = Meter::new(limits.clone());
+    let (network, layout) = model.lower(Lowering { learning: false, objective: task.expression() }, &mut meter)?;
+    let may_cover = matches!(task, Task::Find | Task::List | Task::Count) && layout.is_determined;
+    let wants_cover = method == Method::Cover || (method == Method::Auto && !is_hinted);
+    // Learning seldom pays on an exhaustive search of a few large domains, or where the author chose the order.
+    let may_learn = match task {
+        Task::Find | Task::Ordered => true,
+        _ => {
+            !is_hinted
+                && 2 * layout.answers.iter().filter(|&&x| crate::kernel::State::size(&network.store, x) <= 2).count()
+                    > layout.answers.len()
+        }
+    };
+    let cover =
+        if may_cover && wants_cover { cover::search(&network, matches!(task, Task::Count), &meter) } else { None };
+    let first = cover.unwrap_or_else(|| Box::new(DepthFirst::new(network, layout, task, meter)));
+    if method != Method::Auto || !may_learn {
+        return Ok(first);
+    }
+    Ok(Box::new(Trial {
+        search: first,
+        seen: Some(Vec::new()),
+        earlier: Stats::default(),
+        model,
+        task,
+        limits: limits.clone(),
+    }))
+}
+
+fn learning(model: &Model, task: Task, limits: &Limits, seen: Vec<Solution>) -> Result<Learning, Error> {
+    let mut meter = Meter::new(limits.clone());
+    let (network, layout) = model.lower(Lowering { learning: true, objective: task.expression() }, &mut meter)?;
+    Ok(Learning::new(network, layout, task, meter, seen))
+}
+
+/// Backtracks at first, and learns if solutions turn out to be scarce.
+struct Trial<'m> {
+    search: Box<dyn Search>,
+    /// The solutions so far, until the trial is over.
+    seen: Option<Vec<Solution>>,
+    earlier: Stats,
+    model: &'m Model,
+    task: Task<'m>,
+    limits: Limits,
+}
+
+impl Search for Trial<'_> {
+    fn advance(&mut self, conflict_limit: u64) -> Result<Step, Stop> {
+        let Some(mut seen) = self.seen.take() else { return self.search.advance(conflict_limit) };
+        let step = self.search.advance(conflict_limit.min(TRIAL))?;
+        if step == Step::Paused && conflict_limit > TRIAL {
+            if self.search.multiplicity() == 1u32.into() {
+                match learning(self.model, self.task, &self.limits, seen) {
+                    Ok(learning) => self.earlier = std::mem::replace(&mut self.search, Box::new(learning)).stats(),
+                    Err(Error::Stopped(stop)) => return Err(stop),
+                    // Backtracking took the model, so it can go on with it.
+                    Err(_) => {}
+                }
+            }
+            return self.search.advance(conflict_limit);
+        }
+        seen.extend((step == Step::Solution).then(|| Solution::new(self.model, self.search.words())));
+        self.seen = Some(seen).filter(|seen| seen.len() <= FEW);
+        Ok(step)
+    }
+
+    fn words(&mut self) -> &[u64] {
+        self.search.words()
+    }
+
+    fn stats(&self) -> Stats {
+        let now = self.search.stats();
+        Stats { nodes: now.nodes + self.earlier.nodes, conflicts: now.conflicts + self.earlier.conflicts, ..now }
+    }
+
+    fn multiplicity(&self) -> BigUint {
+        self.search.multiplicity()
+    }
+
+    fn running(&self) -> Option<usize> {
+        self.search.running()
+    }
 }

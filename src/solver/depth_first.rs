@@ -6,13 +6,11 @@
 use num_bigint::BigUint;
 
 use super::branching::Branches;
-use super::search::{Search, Task};
+use super::objective::Objective;
+use super::search::{Search, Stage, Step, Task};
 use super::{Method, Stats};
-use crate::kernel::{Engine, Halt, IntVar, Meter, Network, State, Stop};
+use crate::kernel::{Engine, Halt, Meter, Network, State, Stop};
 use crate::model::{Hint, Layout, Pick, Try};
-
-/// After so many improvements the objective itself is halved, lest it creep through a huge range.
-const PATIENCE: u64 = 256;
 
 /// Everything before this place in the phases is fixed.
 #[derive(Clone, Copy, Default)]
@@ -28,13 +26,6 @@ struct Node {
     improvements: u64,
 }
 
-struct Objective {
-    x: IntVar,
-    upward: bool,
-    /// The range that would be an improvement.
-    wanted: (i64, i64),
-}
-
 pub(super) struct DepthFirst {
     engine: Engine,
     /// The node at each level.
@@ -46,8 +37,8 @@ pub(super) struct DepthFirst {
     existence_phase: usize,
     objective: Option<Objective>,
     improvements: u64,
-    /// Until the search has started: whether it is to count.
-    unstarted: Option<bool>,
+    stage: Stage,
+    is_counting: bool,
     multiplicity: BigUint,
     stats: Stats,
 }
@@ -70,24 +61,24 @@ impl DepthFirst {
         let existence_phase = if objective.is_some() { usize::MAX } else { phases.len() };
         phases.extend(helper_hints);
         phases.push(Hint { on: others.collect(), pick: Pick::Smallest, value: Try::Min });
-        let upward = matches!(task, Task::Improve { upward: true, .. });
         Self {
             engine,
             path: Vec::new(),
             phases,
             advised_phase,
             existence_phase,
-            objective: objective.map(|x| Objective { x, upward, wanted: (i64::MIN, i64::MAX) }),
+            objective: task.objective(objective),
             improvements: 0,
-            unstarted: Some(matches!(task, Task::Count)),
+            stage: Stage::Unstarted,
+            is_counting: matches!(task, Task::Count),
             multiplicity: 1u32.into(),
             stats: Stats { method: Method::DepthFirst, ..Stats::default() },
         }
     }
 
-    fn start(&mut self, counting: bool) -> Result<(), Halt> {
+    fn start(&mut self) -> Result<(), Halt> {
         self.engine.start()?;
-        if counting {
+        if self.is_counting {
             // An answer in no constraint multiplies the count.
             for &x in &self.phases[self.existence_phase - 1].on {
                 if !self.engine.store.is_fixed(x) && self.engine.degree(x.slot) == 0 {
@@ -137,8 +128,8 @@ impl DepthFirst {
     }
 
     fn demand_improvement(&mut self) -> Result<(), Halt> {
-        if let Some(Objective { x, wanted, .. }) = self.objective {
-            self.engine.store.set_bounds(x, wanted.0, wanted.1)?;
+        if let Some(objective) = &self.objective {
+            objective.demand(&mut self.engine.store)?;
         }
         self.engine.propagate()
     }
@@ -149,13 +140,12 @@ impl DepthFirst {
             self.path.pop();
         }
         let Some(objective) = self.objective.as_mut().filter(|_| !self.path.is_empty()) else { return Ok(false) };
-        let value = self.engine.store.min(objective.x);
-        objective.wanted = if objective.upward { (value + 1, i64::MAX) } else { (i64::MIN, value - 1) };
-        self.improvements += 1;
-        if self.improvements != PATIENCE {
+        objective.record(&self.engine.store);
+        self.improvements = objective.improvements;
+        if self.improvements != Objective::PATIENCE {
             return Ok(false);
         }
-        let value = if objective.upward { Try::Max } else { Try::Split };
+        let value = objective.order();
         self.phases.insert(0, Hint { on: vec![objective.x], pick: Pick::InOrder, value });
         self.advised_phase = self.advised_phase.map(|phase| phase + 1);
         self.path.clear();
@@ -165,20 +155,27 @@ impl DepthFirst {
 }
 
 impl Search for DepthFirst {
-    fn advance(&mut self) -> Result<bool, Stop> {
-        let mut stands = match self.unstarted.take() {
-            Some(counting) => self.start(counting).map(|()| true),
-            None => self.leave_solution(),
+    fn advance(&mut self, conflict_limit: u64) -> Result<Step, Stop> {
+        let mut stands = match std::mem::replace(&mut self.stage, Stage::Searching) {
+            Stage::Unstarted => self.start().map(|()| true),
+            Stage::Searching => Ok(false),
+            Stage::AtSolution => self.leave_solution(),
         };
         loop {
             match stands {
-                Ok(true) if !self.expand() => return Ok(true),
+                Ok(true) if !self.expand() => {
+                    self.stage = Stage::AtSolution;
+                    return Ok(Step::Solution);
+                }
                 Ok(_) => {}
                 Err(Halt::Conflict) => self.stats.conflicts += 1,
                 Err(Halt::Stopped(stop)) => return Err(stop),
             }
             if self.path.is_empty() {
-                return Ok(false);
+                return Ok(Step::Exhausted);
+            }
+            if self.stats.conflicts >= conflict_limit {
+                return Ok(Step::Paused);
             }
             stands = self.step();
         }

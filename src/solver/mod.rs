@@ -4,6 +4,9 @@ mod branching;
 mod choose;
 mod cover;
 mod depth_first;
+mod incremental;
+mod learning;
+mod objective;
 mod outcome;
 mod search;
 
@@ -14,6 +17,7 @@ use crate::kernel::Limits;
 use crate::model::{Error, Model, Solution};
 use search::{Checked, Task};
 
+pub use incremental::{Assuming, Incremental};
 pub use outcome::{Method, Optimum, Outcome, Stats, Verdict};
 
 /// Answers questions about a [`Model`]. Each starts afresh, and every solution that it gives has
@@ -109,7 +113,7 @@ impl<'m> Solver<'m> {
         std::iter::from_fn(move || {
             let step = state.take()?.and_then(|mut search| {
                 let next = search.next();
-                self.stats = search.search.stats();
+                self.stats = search.stats();
                 state = matches!(next, Ok(Some(_))).then_some(Ok(search));
                 next
             });
@@ -127,7 +131,10 @@ impl<'m> Solver<'m> {
         })
     }
 
-    fn start(&mut self, task: Task) -> Result<Checked<'m>, Error> {
+    fn start<'t>(&mut self, task: Task<'t>) -> Result<Checked<'t>, Error>
+    where
+        'm: 't,
+    {
         self.stats = Stats { method: self.method, ..Stats::default() };
         Ok(Checked { model: self.model, search: choose::search(self.model, task, self.method, &self.limits)? })
     }
@@ -140,7 +147,7 @@ impl<'m> Solver<'m> {
         let mut so_far = T::default();
         let result = self.start(task).and_then(|mut search| {
             let result = answer(&mut search, &mut so_far);
-            self.stats = search.search.stats();
+            self.stats = search.stats();
             result
         });
         match result {

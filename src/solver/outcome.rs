@@ -70,11 +70,13 @@ pub enum Method {
     /// Backtracking on bit sets, for a model that only says which values exclude each other and
     /// which are needed. On any other model it is [`DepthFirst`](Self::DepthFirst).
     Cover,
+    /// Clause learning: each dead end is explained, and the explanation kept.
+    Learning,
 }
 
 impl Method {
     /// Every method.
-    pub const ALL: [Self; 3] = [Self::Auto, Self::DepthFirst, Self::Cover];
+    pub const ALL: [Self; 4] = [Self::Auto, Self::DepthFirst, Self::Cover, Self::Learning];
 
     /// What the command line calls it.
     pub fn name(self) -> &'static str {
@@ -82,6 +84,7 @@ impl Method {
             Self::Auto => "auto",
             Self::DepthFirst => "depth-first",
             Self::Cover => "cover",
+            Self::Learning => "learning",
         }
     }
 }

@@ -13,7 +13,7 @@ const LAYERS: &[&[&str]] = &[
     &["propagators"],
     &["model"],
     &["constraints", "solver"],
-    &["definition"],
+    &["definition", "testing"],
     &["render"],
     &["cli"],
 ];

@@ -22,20 +22,12 @@ impl Post<'_> {
 
     /// A Boolean that is true exactly when `x` is `value`.
     pub fn equals(&mut self, x: IntVar, value: i64) -> BoolVar {
-        let store = &mut self.network.store;
-        match store.contains(x, value) {
-            true if !store.is_fixed(x) => store.equals(x, value),
-            decided => BoolVar::constant(decided),
-        }
+        self.network.store.equals(x, value)
     }
 
     /// A Boolean that is true exactly when `x` is at least `min`.
     pub fn at_least(&mut self, x: IntVar, min: i64) -> BoolVar {
-        let store = &mut self.network.store;
-        match min <= store.max(x) {
-            true if min > store.min(x) => store.at_least(x, min),
-            decided => BoolVar::constant(decided),
-        }
+        self.network.store.at_least(x, min)
     }
 
     /// A Boolean that is true exactly when `x` is in `set`.
@@ -103,7 +95,7 @@ impl Post<'_> {
 
     /// Defines `target`, or else a Boolean that is new if need be, as "one of `literals` is true".
     pub(super) fn disjunction(&mut self, mut literals: Literals, target: Option<BoolVar>) -> BoolVar {
-        self.network.simplify(&mut literals);
+        self.store().simplify(&mut literals);
         let result = match (target, &literals[..]) {
             (Some(target), _) => target,
             (None, []) => return BoolVar::FALSE,

@@ -8,7 +8,7 @@ mod matrix;
 
 use num_bigint::BigUint;
 
-use super::search::Search;
+use super::search::{Search, Step};
 use super::{Method, Stats};
 use crate::kernel::{Meter, Network, Stop, set_bits};
 use matrix::Matrix;
@@ -109,13 +109,13 @@ impl<const N: usize> Cover<N> {
 }
 
 impl<const N: usize> Search for Cover<N> {
-    fn advance(&mut self) -> Result<bool, Stop> {
+    fn advance(&mut self, conflict_limit: u64) -> Result<Step, Stop> {
         let width = self.matrix.width;
         if !std::mem::replace(&mut self.started, true) {
             let mut all = [0; N];
             (0..self.matrix.item_count).for_each(|item| all[item / 64] |= 1 << (item % 64));
             if self.expand(all) {
-                return Ok(true);
+                return Ok(Step::Solution);
             }
         }
         while let Some(depth) = self.path.len().checked_sub(1) {
@@ -138,10 +138,13 @@ impl<const N: usize> Search for Cover<N> {
             self.stats.nodes += 1;
             self.meter.spend(4 + width as u64, || 0)?;
             if self.expand(unmet) {
-                return Ok(true);
+                return Ok(Step::Solution);
+            }
+            if self.stats.conflicts >= conflict_limit {
+                return Ok(Step::Paused);
             }
         }
-        Ok(false)
+        Ok(Step::Exhausted)
     }
 
     fn words(&mut self) -> &[u64] {

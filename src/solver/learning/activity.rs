@@ -1,0 +1,101 @@
+//! Variables by how often they took part in recent conflicts (VSIDS), in a binary heap.
+
+const ABSENT: u32 = u32::MAX;
+
+/// Each conflict counts for this much more than the one before.
+const GROWTH: f64 = 1.0 / 0.95;
+
+pub(super) struct Activity {
+    scores: Vec<f64>,
+    heap: Vec<u32>,
+    places: Vec<u32>,
+    increment: f64,
+}
+
+impl Activity {
+    pub fn new() -> Self {
+        Self { scores: Vec::new(), heap: Vec::new(), places: Vec::new(), increment: 1.0 }
+    }
+
+    pub fn slots(&self) -> usize {
+        self.scores.len()
+    }
+
+    /// Adds the next slot. Until there are conflicts, earlier slots come first.
+    pub fn push(&mut self, is_candidate: bool) {
+        let slot = self.scores.len() as u32;
+        self.scores.push(-f64::from(slot) * 1e-12);
+        self.places.push(ABSENT);
+        if is_candidate {
+            self.insert(slot);
+        }
+    }
+
+    #[inline]
+    pub fn insert(&mut self, slot: u32) {
+        if self.places[slot as usize] == ABSENT {
+            self.heap.push(slot);
+            self.rise(self.heap.len() - 1, slot);
+        }
+    }
+
+    #[inline]
+    pub fn bump(&mut self, slot: u32) {
+        self.scores[slot as usize] += self.increment;
+        if self.places[slot as usize] != ABSENT {
+            self.rise(self.places[slot as usize] as usize, slot);
+        }
+    }
+
+    pub fn decay(&mut self) {
+        self.increment *= GROWTH;
+        if self.increment > 1e100 {
+            self.increment *= 1e-100;
+            self.scores.iter_mut().for_each(|score| *score *= 1e-100);
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<u32> {
+        let last = self.heap.pop()?;
+        let top = self.heap.first().copied().unwrap_or(last);
+        if top != last {
+            self.sink(last);
+        }
+        self.places[top as usize] = ABSENT;
+        Some(top)
+    }
+
+    #[inline]
+    fn score(&self, slot: u32) -> f64 {
+        self.scores[slot as usize]
+    }
+
+    #[inline]
+    fn put(&mut self, place: usize, slot: u32) {
+        self.heap[place] = slot;
+        self.places[slot as usize] = place as u32;
+    }
+
+    #[inline]
+    fn rise(&mut self, mut place: usize, slot: u32) {
+        while place > 0 && self.score(self.heap[(place - 1) / 2]) < self.score(slot) {
+            self.put(place, self.heap[(place - 1) / 2]);
+            place = (place - 1) / 2;
+        }
+        self.put(place, slot);
+    }
+
+    fn sink(&mut self, slot: u32) {
+        let mut place = 0;
+        while let Some(&left) = self.heap.get(2 * place + 1) {
+            let right_wins = self.heap.get(2 * place + 2).is_some_and(|&right| self.score(right) > self.score(left));
+            let child = 2 * place + 1 + usize::from(right_wins);
+            if self.score(self.heap[child]) <= self.score(slot) {
+                break;
+            }
+            self.put(place, self.heap[child]);
+            place = child;
+        }
+        self.put(place, slot);
+    }
+}

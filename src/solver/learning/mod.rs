@@ -1,0 +1,252 @@
+//! Conflict-driven clause learning, over the same propagators as depth-first search.
+
+mod activity;
+mod analysis;
+mod database;
+
+use super::objective::Objective;
+use super::search::{Search, Stage, Step, Task};
+use super::{Method, Stats};
+use crate::kernel::{BoolVar, Engine, Halt, IntVar, Meter, Network, Reason, State, Stop};
+use crate::model::{Layout, Solution, Try};
+use activity::Activity;
+use analysis::Analysis;
+use database::Database;
+
+pub(super) struct Learning {
+    engine: Engine,
+    analysis: Analysis,
+    activity: Activity,
+    database: Database,
+    /// By slot: the value that it last had.
+    phases: Vec<u64>,
+    answers: Vec<IntVar>,
+    wide: Vec<IntVar>,
+    is_determined: bool,
+    is_ordered: bool,
+    objective: Option<Objective>,
+    /// The first decisions, a level each.
+    assumptions: Vec<BoolVar>,
+    /// The assumptions that were found to clash.
+    pub clash: Vec<BoolVar>,
+    /// Solutions to rule out at the start.
+    seen: Vec<Solution>,
+    stage: Stage,
+    /// Whether the root holds no more solutions.
+    is_refuted: bool,
+    stats: Stats,
+}
+
+impl Learning {
+    /// No solution will have the same answers as one of `seen`.
+    pub fn new(mut network: Network, layout: Layout, task: Task, meter: Meter, seen: Vec<Solution>) -> Self {
+        network.require_scarce_values();
+        let engine = Engine::new(network, meter);
+        let variables = (0..engine.store.words.len() as u32).filter_map(|slot| engine.store.variable_at(slot));
+        Self {
+            wide: variables.filter(|x| x.word().is_none()).collect(),
+            engine,
+            analysis: Analysis::default(),
+            activity: Activity::new(),
+            database: Database::new(),
+            phases: Vec::new(),
+            answers: layout.answers,
+            is_determined: layout.is_determined,
+            is_ordered: matches!(task, Task::Ordered),
+            objective: task.objective(layout.objective),
+            assumptions: Vec::new(),
+            clash: Vec::new(),
+            seen,
+            stage: Stage::Unstarted,
+            is_refuted: false,
+            stats: Stats { method: Method::Learning, ..Stats::default() },
+        }
+    }
+
+    /// Starts over under other assumptions, keeping all that was learned. The latest solution is not ruled out.
+    pub fn assume(&mut self, assumptions: &[BoolVar]) {
+        let shared = self.assumptions.iter().zip(assumptions).take_while(|(old, new)| old == new).count();
+        self.backtrack(shared);
+        self.assumptions = assumptions.to_vec();
+        self.clash.clear();
+        if self.stage == Stage::AtSolution {
+            self.stage = Stage::Searching;
+        }
+    }
+
+    fn backtrack(&mut self, level: usize) {
+        self.meet_new_slots();
+        let store = &self.engine.store;
+        for change in store.trail[store.level_end(level)..].iter().filter(|change| change.is_on_word()) {
+            let word = store.words[change.slot as usize];
+            if word.is_power_of_two() {
+                self.phases[change.slot as usize] = word;
+                self.activity.insert(change.slot);
+            }
+        }
+        self.engine.backtrack(level);
+    }
+
+    /// The store makes Booleans for wide variables as it goes.
+    fn meet_new_slots(&mut self) {
+        let store = &self.engine.store;
+        for slot in self.activity.slots()..store.words.len() {
+            let word = store.variable_at(slot as u32).and_then(IntVar::word);
+            self.activity.push(word.is_some_and(|word| !store.is_fixed(word)));
+            self.phases.push(0);
+        }
+    }
+
+    /// Half of an open variable's range.
+    fn half_of(&mut self, x: IntVar, order: Try) -> BoolVar {
+        let store = &mut self.engine.store;
+        let (min, max) = (store.min(x), store.max(x));
+        let middle = if order == Try::Min && max - min <= 64 { min } else { min + (max - min) / 2 };
+        store.at_least(x, middle + 1).is(order == Try::Max)
+    }
+
+    /// `None` if everything is fixed.
+    fn choose(&mut self) -> Option<BoolVar> {
+        let store = &self.engine.store;
+        let impatient = self.objective.filter(|objective| objective.improvements >= Objective::PATIENCE);
+        if let Some(objective) = impatient.filter(|objective| !store.is_fixed(objective.x)) {
+            return Some(self.half_of(objective.x, objective.order()));
+        }
+        // Least values in a fixed order lead to the least solution, whatever is learned on the way.
+        if self.is_ordered
+            && let Some(&x) = self.answers.iter().find(|&&x| !store.is_fixed(x))
+        {
+            return Some(self.half_of(x, Try::Min));
+        }
+        self.meet_new_slots();
+        while let Some(slot) = self.activity.pop() {
+            let word = self.engine.store.words[slot as usize];
+            if !word.is_power_of_two() {
+                let saved = word & self.phases[slot as usize];
+                return Some(BoolVar { slot, mask: if saved != 0 { saved } else { word & word.wrapping_neg() } });
+            }
+        }
+        let x = *self.wide.iter().find(|&&x| !self.engine.store.is_fixed(x))?;
+        Some(self.half_of(x, Try::Min))
+    }
+
+    /// Learns from a conflict and goes back, unless the conflict is at the root.
+    fn learn(&mut self) -> Result<(), Halt> {
+        self.stats.conflicts += 1;
+        let lesson = if self.engine.store.level() > 0 { self.analysis.learn(&mut self.engine) } else { None };
+        let Some(lesson) = lesson else {
+            self.is_refuted = true;
+            return Ok(());
+        };
+        self.backtrack(lesson.level);
+        self.analysis.involved.iter().for_each(|&slot| self.activity.bump(slot));
+        self.activity.decay();
+        self.database.observe(lesson.glue, &self.analysis.used_clauses);
+        self.engine.meter.work += 8 * self.analysis.involved.len() as u64;
+        if self.analysis.clause.len() > 1 {
+            let clause = self.database.add(&mut self.engine, &self.analysis.clause, lesson.glue);
+            self.engine.store.reason = Reason::clause(clause);
+        }
+        self.engine.store.set(self.analysis.clause[0])?;
+        self.engine.propagate()
+    }
+
+    /// Goes back to the root, and forbids `facts` to hold together.
+    fn forbid(&mut self, facts: impl IntoIterator<Item = BoolVar>) -> Result<(), Halt> {
+        self.backtrack(0);
+        let mut clause = facts.into_iter().map(|fact| !fact).collect();
+        self.engine.store.simplify(&mut clause);
+        match clause[..] {
+            [] => return Err(Halt::Conflict),
+            [unit] => self.engine.store.set(unit)?,
+            _ => _ = self.database.add(&mut self.engine, &clause, 0),
+        }
+        self.engine.propagate()
+    }
+
+    fn forbid_answers(&mut self, solution: &Solution) -> Result<(), Halt> {
+        self.backtrack(0);
+        let store = &mut self.engine.store;
+        let facts: Vec<BoolVar> = self.answers.iter().map(|&x| store.equals(x, solution.get(x))).collect();
+        self.forbid(facts)
+    }
+
+    fn leave_solution(&mut self) -> Result<(), Halt> {
+        let store = &self.engine.store;
+        if let Some(objective) = &mut self.objective {
+            objective.record(store);
+            let objective = *objective;
+            self.backtrack(0);
+            objective.demand(&mut self.engine.store)?;
+            self.engine.propagate()
+        } else if self.is_determined {
+            // The decisions lead to this solution alone, and make a much shorter clause than its values.
+            let decisions = (0..store.level()).rev().map(|level| store.trail[store.level_end(level)].conclusion());
+            self.forbid(decisions.collect::<Vec<_>>())
+        } else {
+            self.forbid_answers(&Solution::of_words(&store.words))
+        }
+    }
+
+    fn start(&mut self) -> Result<(), Halt> {
+        self.engine.start()?;
+        std::mem::take(&mut self.seen).iter().try_for_each(|solution| self.forbid_answers(solution))
+    }
+
+    fn decide(&mut self, literal: BoolVar) -> Result<(), Halt> {
+        self.stats.nodes += 1;
+        self.engine.open_level();
+        self.engine.store.set(literal)?;
+        self.engine.propagate()
+    }
+}
+
+impl Search for Learning {
+    fn advance(&mut self, conflict_limit: u64) -> Result<Step, Stop> {
+        let mut result = match std::mem::replace(&mut self.stage, Stage::Searching) {
+            _ if self.is_refuted => Ok(()),
+            Stage::Unstarted => self.start(),
+            Stage::Searching => self.engine.propagate(),
+            Stage::AtSolution => self.leave_solution(),
+        };
+        loop {
+            result = match result {
+                Err(Halt::Stopped(stop)) => return Err(stop),
+                Err(Halt::Conflict) => self.learn(),
+                Ok(()) if self.is_refuted => return Ok(Step::Exhausted),
+                Ok(()) if self.stats.conflicts >= conflict_limit => return Ok(Step::Paused),
+                Ok(()) if self.database.is_restart_due() => {
+                    self.backtrack(0);
+                    self.database.restart(&mut self.engine);
+                    Ok(())
+                }
+                Ok(()) => match self.assumptions.get(self.engine.store.level()).copied() {
+                    Some(assumption) if self.engine.store.is_false(assumption) => {
+                        self.clash = self.analysis.decisions_behind(&mut self.engine, !assumption);
+                        self.clash.push(assumption);
+                        return Ok(Step::Exhausted);
+                    }
+                    assumption => match assumption.or_else(|| self.choose()) {
+                        Some(literal) => self.decide(literal),
+                        None => {
+                            self.stage = Stage::AtSolution;
+                            return Ok(Step::Solution);
+                        }
+                    },
+                },
+            };
+        }
+    }
+
+    fn words(&mut self) -> &[u64] {
+        &self.engine.store.words
+    }
+
+    fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    fn running(&self) -> Option<usize> {
+        self.engine.running()
+    }
+}

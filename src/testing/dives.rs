@@ -1,0 +1,150 @@
+//! Random pruning and backtracking, with each step of propagation checked.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+
+use super::Fault;
+use super::brute_force::values;
+use crate::kernel::{BoolVar, Cause, Conflict, Engine, Halt, IntVar, Limits, Meter, Past, Reason, State, Store};
+use crate::model::{Error, Lowering, Model, Solution};
+
+const STEPS: usize = 60;
+
+/// Keeps a variable inside a range, or outside it.
+#[derive(Clone, Copy)]
+struct Pruning {
+    x: IntVar,
+    low: i64,
+    high: i64,
+    inside: bool,
+}
+
+impl Pruning {
+    fn random(store: &Store, x: IntVar, rng: &mut Rng) -> Self {
+        let value = rng.choice(store.values(x).collect::<Vec<_>>()).expect("a variable has a value");
+        let (low, high) = [(value, value), (value, value), (i64::MIN, value), (value, i64::MAX)][rng.usize(..4)];
+        Self { x, low, high, inside: low != high || rng.bool() }
+    }
+
+    fn apply(self, store: &mut Store) -> Result<(), Conflict> {
+        if self.inside {
+            store.set_bounds(self.x, self.low, self.high)
+        } else {
+            store.remove_range(self.x, self.low, self.high)
+        }
+    }
+
+    fn keeps(self, solution: &Solution) -> bool {
+        (self.low..=self.high).contains(&solution.get(self.x)) == self.inside
+    }
+}
+
+struct Dives<'a> {
+    model: &'a Model,
+    solutions: &'a [Solution],
+    is_determined: bool,
+    engine: Engine,
+    /// One for each level.
+    prunings: Vec<Pruning>,
+    /// Sets of facts that the explanations say cannot all hold.
+    nogoods: FxHashSet<Vec<BoolVar>>,
+}
+
+pub(super) fn check(model: &Model, solutions: &[Solution], learning: bool, rng: &mut Rng) -> Result<(), Fault> {
+    let mut meter = Meter::new(Limits::default());
+    let (network, layout) = model.lower(Lowering { learning, objective: None }, &mut meter)?;
+    let (engine, is_determined) = (Engine::new(network, meter), layout.is_determined);
+    let mut dives =
+        Dives { model, solutions, is_determined, engine, prunings: Vec::new(), nogoods: FxHashSet::default() };
+    let result = catch_unwind(AssertUnwindSafe(|| dives.run(rng)));
+    result.map_err(|panic| model.blame(panic, dives.engine.running()))?
+}
+
+fn stands(result: Result<(), Halt>) -> Result<bool, Error> {
+    match result {
+        Err(Halt::Stopped(stop)) => Err(stop.into()),
+        result => Ok(result.is_ok()),
+    }
+}
+
+impl Dives<'_> {
+    fn run(&mut self, rng: &mut Rng) -> Result<(), Fault> {
+        let has_root = stands(self.engine.start())?;
+        self.check_domains(has_root)?;
+        for _ in (0..STEPS).filter(|_| has_root) {
+            let store = &self.engine.store;
+            let open: Vec<IntVar> = self.model.variables.iter().copied().filter(|&x| !store.is_fixed(x)).collect();
+            let mut goes_on = false;
+            if let Some(x) = rng.choice(open) {
+                let pruning = Pruning::random(store, x, rng);
+                self.prunings.push(pruning);
+                self.engine.open_level();
+                goes_on = stands(
+                    pruning.apply(&mut self.engine.store).map_err(Halt::from).and_then(|()| self.engine.propagate()),
+                )?;
+                self.check_domains(goes_on)?;
+                self.gather_explanations(goes_on)?;
+            }
+            if !goes_on || rng.u8(..10) == 0 {
+                self.prunings.truncate(rng.usize(..self.prunings.len().max(1)));
+                self.engine.backtrack(self.prunings.len());
+            }
+        }
+        self.solutions.iter().try_for_each(|solution| self.check_explanations(solution))
+    }
+
+    fn check_domains(&self, stands: bool) -> Result<(), Fault> {
+        let (store, variables) = (&self.engine.store, &self.model.variables);
+        let mut expected =
+            self.solutions.iter().filter(|solution| self.prunings.iter().all(|pruning| pruning.keeps(solution)));
+        let is_lost = |solution: &&Solution| !stands || variables.iter().any(|&x| !store.contains(x, solution.get(x)));
+        if let Some(lost) = expected.clone().find(is_lost) {
+            return Err(Fault::LostSolution(values(self.model, lost)));
+        }
+        let mut everything = (0..store.words.len() as u32).filter_map(|slot| store.variable_at(slot));
+        if stands && self.is_determined && everything.all(|x| store.is_fixed(x)) && expected.next().is_none() {
+            return Err(Fault::AcceptedNonSolution(variables.iter().map(|&x| store.min(x)).collect()));
+        }
+        Ok(())
+    }
+
+    fn gather_explanations(&mut self, stands: bool) -> Result<(), Fault> {
+        let engine = &mut self.engine;
+        if !engine.store.learning {
+            return Ok(());
+        }
+        engine.history.extend(&engine.store);
+        let store = &engine.store;
+        let changes = store.trail.iter().zip(0..).skip(store.level_end(store.level() - 1));
+        let mut steps: Vec<(Reason, usize, BoolVar)> =
+            changes.map(|(change, at)| (change.reason, at, change.conclusion())).collect();
+        steps.extend((!stands).then_some((store.reason, store.trail.len(), store.refused)));
+        for (reason, position, conclusion) in steps.into_iter().filter(|step| !matches!(step.0.cause(), Cause::Given)) {
+            let mut facts = Vec::new();
+            engine.explain(reason, position, conclusion, &mut facts);
+            let past = Past::new(&engine.store, &engine.history, position);
+            if !facts.iter().all(|&fact| past.is_true(fact)) {
+                return Err(Fault::EarlyExplanation);
+            }
+            facts.push(!conclusion);
+            self.nogoods.insert(facts);
+        }
+        Ok(())
+    }
+
+    fn check_explanations(&mut self, solution: &Solution) -> Result<(), Fault> {
+        let engine = &mut self.engine;
+        engine.backtrack(0);
+        engine.open_level();
+        let fix_all = self.model.variables.iter().try_for_each(|&x| engine.store.fix(x, solution.get(x)));
+        if !stands(fix_all.map_err(Halt::from).and_then(|()| engine.propagate()))? {
+            return Err(Fault::LostSolution(values(self.model, solution)));
+        }
+        if self.nogoods.iter().any(|nogood| nogood.iter().all(|&fact| engine.store.is_true(fact))) {
+            return Err(Fault::UnsoundExplanation(values(self.model, solution)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,133 @@
+//! Each constraint alone, and then random models of several, against brute force.
+
+use pleiad::prelude::*;
+
+use crate::generate::{Maker, audit_many};
+
+fn alone(trials: u64, add: fn(&mut Maker)) {
+    audit_many(trials, |maker| {
+        maker.variables(4, 2);
+        add(maker);
+    });
+}
+
+#[test]
+fn require() {
+    alone(1500, Maker::require);
+}
+
+#[test]
+fn sum() {
+    alone(600, Maker::sum);
+}
+
+#[test]
+fn cardinality() {
+    audit_many(400, |maker| {
+        maker.variables(2, 5);
+        maker.cardinality();
+    });
+}
+
+#[test]
+fn all_different() {
+    alone(500, Maker::all_different);
+}
+
+#[test]
+fn table() {
+    alone(400, Maker::table);
+}
+
+#[test]
+fn connected_nodes() {
+    audit_many(300, |maker| {
+        let graph = maker.graph(9, 13);
+        let chosen = maker.switches(graph.node_count());
+        let mut connected = Connected::nodes(graph, &chosen);
+        if !chosen.is_empty() && maker.rng.u8(..3) == 0 {
+            connected = connected.to(maker.many(2, |maker| maker.rng.usize(..chosen.len())));
+        }
+        maker.add(connected);
+        if maker.rng.bool() {
+            maker.model.add(Cardinality::of(&chosen).at_most(maker.rng.i64(1..6)));
+        }
+    });
+}
+
+#[test]
+fn connected_edges() {
+    audit_many(200, |maker| {
+        let graph = maker.graph(6, 9);
+        let chosen = maker.switches(graph.edge_count());
+        maker.add(Connected::edges(graph, chosen));
+    });
+}
+
+/// Has only a meaning. The padding takes its scope past what is tabulated.
+struct OddTotal(Vec<IntVar>);
+
+impl Constraint for OddTotal {
+    fn scope(&self) -> Vec<IntVar> {
+        self.0.clone()
+    }
+
+    fn is_satisfied(&self, values: &[i64]) -> bool {
+        values.iter().zip(1..).map(|(value, weight)| value * weight).sum::<i64>() % 3 == 1
+    }
+}
+
+#[test]
+fn a_constraint_with_only_a_meaning() {
+    audit_many(150, |maker| {
+        maker.variables(3, 2);
+        let mut scope = maker.many(4, Maker::int);
+        scope.extend(maker.bools.iter().map(|b| b.view()));
+        let padding = if maker.rng.u8(..8) == 0 { 20_000 } else { 0 };
+        scope.extend(std::iter::repeat_n(IntVar::constant(0), padding));
+        maker.add(OddTotal(scope));
+    });
+}
+
+#[test]
+fn long_choices() {
+    audit_many(20, |maker| {
+        let options = [maker.rng.usize(60..100), maker.rng.usize(0..6)].map(|count| maker.model.one_of(count));
+        for _ in 0..4 {
+            let some =
+                options.each_ref().map(|options| Expr::any(options.iter().copied().filter(|_| maker.rng.bool())));
+            maker.add(Cardinality::of(some).eq(1));
+        }
+    });
+}
+
+#[test]
+fn exclusions_and_needs() {
+    audit_many(300, |maker| {
+        maker.ints = (0..4).map(|_| maker.model.int(0..maker.rng.i64(1..5))).collect();
+        maker.booleans(3);
+        for _ in 0..maker.rng.u8(..5) {
+            let conditions = maker.many(6, |maker| maker.condition(0));
+            match maker.rng.u8(..4) {
+                0 => maker.model.add(Cardinality::of(conditions).at_most(1)),
+                1 => maker.model.add(Cardinality::of(conditions).eq(1)),
+                2 => maker.model.require(Expr::any(conditions)),
+                _ => maker.model.add(AllDifferent::of(maker.ints.iter().map(|&x| x + maker.rng.i64(0..3) / 2))),
+            };
+        }
+    });
+}
+
+#[test]
+fn random_models() {
+    audit_many(1200, |maker| {
+        maker.variables(5, 3);
+        for _ in 0..maker.rng.u8(..5) {
+            let add = [Maker::require, Maker::sum, Maker::cardinality, Maker::all_different, Maker::table, Maker::hint];
+            maker.rng.choice(add).unwrap()(maker);
+        }
+        for helper in maker.many(2, Maker::int) {
+            maker.model.mark_helper(helper);
+        }
+    });
+}
