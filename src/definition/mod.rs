@@ -1,8 +1,52 @@
 //! Puzzles as RON files: from a definition and the text of an instance to a model, and from a
 //! solution back to text.
+//!
+//! A [`Definition`] is parsed once, with every name resolved to a slot. Each [`Instance`] of it
+//! evaluates the rules into a [`Model`](crate::model::Model).
+//!
+//! ```
+//! use pleiad::definition::{Definition, Registry, Source};
+//! use pleiad::{Limits, Solver};
+//!
+//! let definition = Definition::open(&Registry::standard(), "seven-princesses")?;
+//! let seats = Source::new("seats", "SSYY\nYSSY\n");
+//! let instance = definition.instantiate(&[], Some(&seats), &Limits::default())?;
+//! assert_eq!(Solver::new(instance.model()).count()?.complete(), Some(4u32.into()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod args;
+mod board;
 mod diagnostic;
+mod eval;
+mod example;
+mod fault;
+mod globals;
+mod input;
+mod instance;
+mod layers;
+mod limits;
+mod network;
+mod output;
+mod params;
+mod program;
+mod puzzle;
+mod registry;
+mod rule;
 mod source;
+mod standard;
+mod syntax;
+mod tree;
+mod value;
+mod values;
+mod variables;
 
+pub use args::Args;
 pub use diagnostic::{Diagnostic, Label};
+pub use example::Example;
+pub use instance::{Given, Instance};
+pub use network::Network;
+pub use puzzle::Definition;
+pub use registry::{Entry, Registry};
 pub use source::Source;
+pub use values::Values;

@@ -1,0 +1,84 @@
+//! Calling the built-in functions.
+
+use std::rc::Rc;
+
+use super::folds::{FOLDS, Fold};
+use super::operations::replaced;
+use super::{Machine, functions, geometry};
+use crate::definition::board::Board;
+use crate::definition::fault::Result;
+use crate::definition::limits::Budget;
+use crate::definition::syntax::Node;
+use crate::definition::value::Value;
+
+pub(in crate::definition) struct Builtin {
+    pub name: &'static str,
+    /// As a message shows them. One that ends in `?` may be left out, and `...` allows more.
+    pub parameters: &'static str,
+    run: Run,
+}
+
+pub(super) enum Run {
+    /// Takes about as long as its result is large.
+    Quick(fn(&[Value]) -> Result<Value>),
+    /// Also goes through its arguments.
+    Scan(fn(&[Value]) -> Result<Value>),
+    /// Spends from the budget for whatever else it does.
+    Board(fn(&Board, &[Value], &mut Budget) -> Result<Value>),
+    Fold(Fold),
+}
+
+impl Builtin {
+    pub(super) const fn new(name: &'static str, parameters: &'static str, run: Run) -> Self {
+        Self { name, parameters, run }
+    }
+
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        [FOLDS, functions::FUNCTIONS, geometry::FUNCTIONS].into_iter().flatten()
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().find(|builtin| builtin.name == name)
+    }
+
+    pub fn takes(&self, arguments: usize) -> bool {
+        let parameters = self.parameters.split(", ");
+        let least = parameters.clone().filter(|parameter| !parameter.ends_with(['?', '.'])).count();
+        arguments >= least && (arguments <= parameters.count() || self.parameters.ends_with("..."))
+    }
+
+    pub fn needs_board(&self) -> bool {
+        matches!(self.run, Run::Board(_))
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn call_builtin(&mut self, builtin: &Builtin, arguments: &[Node]) -> Result<Value> {
+        if let Run::Fold(fold) = builtin.run {
+            return self.fold(fold, arguments);
+        }
+        let arguments = self.arguments(arguments)?;
+        self.run_builtin(builtin, &arguments)
+    }
+
+    fn run_builtin(&mut self, builtin: &Builtin, arguments: &[Value]) -> Result<Value> {
+        for (position, argument) in arguments.iter().enumerate() {
+            if let Value::Choice(choice) = argument {
+                return choice.map(|case| self.run_builtin(builtin, &replaced(arguments, position, case)));
+            }
+        }
+        let result = match builtin.run {
+            Run::Quick(run) => run(arguments),
+            Run::Scan(run) => {
+                self.budget.spend(arguments.iter().map(Value::extent).sum()).and_then(|()| run(arguments))
+            }
+            Run::Board(run) => run(self.board()?, arguments, &mut self.budget),
+            Run::Fold(_) => Ok(Value::None),
+        }?;
+        match &result {
+            // A list that was there before took no work.
+            Value::List(list) if Rc::strong_count(list) > 1 => Ok(result),
+            _ => self.made(result),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The functions that reduce many values to one, and work on variables as on constants.
+
+use std::ops::ControlFlow;
+
+use smallvec::SmallVec;
+
+use super::builtin::{Builtin, Run};
+use super::{Flow, GO_ON, Machine};
+use crate::definition::fault::{At, Result, fail};
+use crate::definition::limits::ITEMS;
+use crate::definition::syntax::Node;
+use crate::definition::value::{Operator, Value};
+use crate::expr::Expr;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fold {
+    Sum,
+    Product,
+    Min,
+    Max,
+    Any,
+    All,
+    Leading,
+}
+
+pub(super) const FOLDS: &[Builtin] = &[
+    Builtin::new("sum", "values", Run::Fold(Fold::Sum)),
+    Builtin::new("product", "values", Run::Fold(Fold::Product)),
+    Builtin::new("min", "values, ...", Run::Fold(Fold::Min)),
+    Builtin::new("max", "values, ...", Run::Fold(Fold::Max)),
+    Builtin::new("any", "values", Run::Fold(Fold::Any)),
+    Builtin::new("all", "values", Run::Fold(Fold::All)),
+    Builtin::new("leading", "values", Run::Fold(Fold::Leading)),
+];
+
+/// A fold that is under way. The constants are folded at once, and the rest at the end.
+struct Folding {
+    fold: Fold,
+    constant: Option<Value>,
+    open: SmallVec<[Expr; 8]>,
+}
+
+impl Folding {
+    fn new(fold: Fold) -> Self {
+        Self { fold, constant: None, open: SmallVec::new() }
+    }
+
+    #[inline]
+    fn add(&mut self, value: Value) -> Flow {
+        let is_logical = matches!(self.fold, Fold::Any | Fold::All | Fold::Leading);
+        let value = if is_logical { value.truth()? } else { value };
+        if value.is_variable() {
+            ITEMS.check(self.open.len() + 1)?;
+            self.open.push(value.expr()?);
+            return GO_ON;
+        }
+        let so_far = |start: i64| self.constant.as_ref().and_then(Value::as_int).unwrap_or(start);
+        let is_true = matches!(value, Value::Bool(true));
+        self.constant = Some(match self.fold {
+            Fold::Sum => Value::Int(Operator::Add.on_ints(so_far(0), value.int()?)?),
+            Fold::Product => Value::Int(Operator::Multiply.on_ints(so_far(1), value.int()?)?),
+            Fold::Min | Fold::Max => {
+                let best = self.constant.as_ref().unwrap_or(&value);
+                let order = value.constant()?.order(best)?;
+                if order.is_lt() == (self.fold == Fold::Min) { value } else { best.clone() }
+            }
+            Fold::Leading if is_true && self.open.is_empty() => Value::Int(so_far(0) + 1),
+            Fold::Leading if is_true => {
+                return ITEMS.check(self.open.len()).map(|_| self.open.push(true.into())).and(GO_ON);
+            }
+            Fold::Leading => return Ok(ControlFlow::Break(())),
+            _ if is_true == (self.fold == Fold::All) => return GO_ON,
+            _ => {
+                (self.constant, self.open) = (Some(value), SmallVec::new());
+                return Ok(ControlFlow::Break(()));
+            }
+        });
+        GO_ON
+    }
+
+    fn finish(self) -> Result<Value> {
+        let Self { fold, constant, mut open } = self;
+        if open.is_empty() {
+            return Ok(match (constant, fold) {
+                (Some(value), _) => value,
+                (None, Fold::Sum | Fold::Leading) => Value::Int(0),
+                (None, Fold::Product) => Value::Int(1),
+                (None, Fold::Any | Fold::All) => Value::Bool(fold == Fold::All),
+                (None, Fold::Min | Fold::Max) => fail!("there is no least or greatest of no values"),
+            });
+        }
+        if fold == Fold::Leading {
+            (1..open.len()).for_each(|last| open[last] = open[last - 1].clone() & open[last].clone());
+        }
+        open.extend(constant.map(|value| value.expr()).transpose()?);
+        Ok(Value::from(match fold {
+            Fold::Sum | Fold::Leading => Expr::sum(open),
+            Fold::Product => Expr::product(open),
+            Fold::Min => Expr::min(open),
+            Fold::Max => Expr::max(open),
+            Fold::Any => Expr::any(open),
+            Fold::All => Expr::all(open),
+        }))
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn fold(&mut self, fold: Fold, arguments: &[Node]) -> Result<Value> {
+        let mut folding = Folding::new(fold);
+        if let [values] = arguments {
+            if let Some(other) = self.each_value(values, &mut |value| folding.add(value))? {
+                return fold_chosen(fold, &other).at(values.span);
+            }
+        } else {
+            for argument in arguments {
+                _ = folding.add(self.eval(argument)?).at(argument.span)?;
+            }
+        }
+        self.budget.hold(size_of_val(&folding.open[..]));
+        folding.finish()
+    }
+}
+
+/// Folds a list that variables choose.
+fn fold_chosen(fold: Fold, list: &Value) -> Result<Value> {
+    if let Value::Choice(choice) = list {
+        return choice.map(|list| fold_chosen(fold, list));
+    }
+    let mut folding = Folding::new(fold);
+    for value in list.value_list()?.items() {
+        if folding.add(value.clone())?.is_break() {
+            break;
+        }
+    }
+    folding.finish()
+}

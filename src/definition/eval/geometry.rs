@@ -1,0 +1,229 @@
+//! The built-in functions on points, shapes and the board.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::builtin::{Builtin, Run};
+use crate::definition::board::{Board, Kind, areas, link};
+use crate::definition::fault::{Result, fail, quoted};
+use crate::definition::limits::{Budget, ITEMS};
+use crate::definition::value::{Absent, Frame, List, Point, Points, Shape, Table, Value};
+use crate::graph::Graph;
+
+pub(super) const FUNCTIONS: &[Builtin] = &[
+    Builtin::new("point", "row, col", Run::Quick(|at| Point::new(at[0].int()?, at[1].int()?).map(Value::Point))),
+    Builtin::new("edge", "a, b", Run::Quick(|ends| link(&ends[0], &ends[1]))),
+    Builtin::new("shape", "points", Run::Scan(|arguments| points(&arguments[0]).map(Shape::of))),
+    Builtin::new("at", "shapes, point", Run::Quick(at)),
+    Builtin::new("sides", "cells", Run::Scan(sides)),
+    Builtin::new("beside", "side", Run::Quick(beside)),
+    Builtin::new("walk", "edges", Run::Scan(walk)),
+    Builtin::new("neighbours", "cell", Run::Board(neighbours)),
+    Builtin::new("around", "cell", Run::Board(around)),
+    Builtin::new("ray", "point, step", Run::Board(ray)),
+    Builtin::new("windows", "height, width", Run::Board(|board, size, budget| rectangles(board, size, false, budget))),
+    Builtin::new("blocks", "height, width", Run::Board(|board, size, budget| rectangles(board, size, true, budget))),
+    Builtin::new("placements", "picture", Run::Board(placements)),
+    Builtin::new("marked", "characters", Run::Board(marked)),
+    Builtin::new("regions", "table", Run::Board(regions)),
+];
+
+/// One point, or a list or shape of them.
+fn points(value: &Value) -> Result<Points> {
+    match value {
+        Value::Point(point) => Ok(smallvec::smallvec![*point]),
+        _ => value.items()?.map(|item| item.point()).collect(),
+    }
+}
+
+fn at(arguments: &[Value]) -> Result<Value> {
+    let (shapes, place) = (arguments[0].item_list()?, arguments[1].constant()?);
+    let bulk = shapes.bulk();
+    if let Some(first) = shapes.items().first().filter(|_| !bulk.has_shapes && !bulk.has_lists) {
+        return Err(first.expected("shapes or edges"));
+    }
+    let shape = |&position: &u32| shapes.items()[position as usize].clone();
+    if !place.is_sequence() {
+        return Ok(shapes.holders(place).iter().map(shape).collect());
+    }
+    let mut met = SmallVec::<[u32; 64]>::new();
+    for member in place.items()? {
+        met.extend_from_slice(shapes.holders(&member));
+    }
+    met.sort_unstable();
+    met.dedup();
+    Ok(met.iter().map(shape).collect())
+}
+
+fn sides(arguments: &[Value]) -> Result<Value> {
+    let mut sides = SmallVec::<[[Point; 2]; 4]>::new();
+    for corner in points(&arguments[0])? {
+        let (right, below) = (corner.plus(Point::EAST)?, corner.plus(Point::SOUTH)?);
+        let opposite = right.step(Point::SOUTH);
+        sides.extend([[corner, right], [corner, below], [right, opposite], [below, opposite]]);
+    }
+    sides.sort_unstable();
+    sides.dedup();
+    List::try_from_iter(sides.into_iter().map(|ends| Ok(Value::Edge(ends)))).map(Value::from)
+}
+
+fn beside(arguments: &[Value]) -> Result<Value> {
+    match arguments[0] {
+        Value::Edge([from, to]) if to == from.step(Point::EAST) => Ok(Value::Edge([from.plus(Point::NORTH)?, from])),
+        Value::Edge([from, to]) if to == from.step(Point::SOUTH) => Ok(Value::Edge([from.plus(Point::WEST)?, from])),
+        _ => Err(arguments[0].expected("a side of a cell")),
+    }
+}
+
+/// The points of one path or loop in order: from the least end, or the least point towards its lesser neighbour.
+fn walk(arguments: &[Value]) -> Result<Value> {
+    let edges = match arguments[0].constant()? {
+        Value::Table(table) => {
+            let chosen = table.entries().map(|(edge, value)| Ok(value.is_true()?.then(|| edge.clone())));
+            Rc::new(List::try_from_iter(chosen.filter_map(Result::transpose))?)
+        }
+        other => other.item_list()?.distinct(),
+    };
+    let (graph, nodes) = crate::definition::network::of_edges(&edges)?;
+    let is_end = |graph: &Graph, node: usize| graph.neighbours(node).len() == 1;
+    let start = (0..nodes.len()).find(|&node| is_end(&graph, node)).or((nodes.len() > 0).then_some(0));
+    let mut seen = vec![false; nodes.len()];
+    let order: Vec<usize> = std::iter::successors(start, |&node| {
+        seen[node] = true;
+        graph.neighbours(node).filter(|&next| !seen[next]).min()
+    })
+    .collect();
+    if order.len() < nodes.len() || order.iter().any(|&node| graph.neighbours(node).len() > 2) {
+        fail!("these edges are not one path or one loop");
+    }
+    Ok(order.into_iter().map(|node| nodes.items()[node].clone()).collect())
+}
+
+fn stepped(board: &Board, from: &Value, steps: &[Point]) -> Result<Value> {
+    let from = from.point()?;
+    Ok(steps.iter().map(|&step| from.step(step)).filter(|&point| board.has(point)).map(Value::Point).collect())
+}
+
+fn neighbours(board: &Board, arguments: &[Value], _: &mut Budget) -> Result<Value> {
+    let Kind::Graph(edges) = &board.kind else { return stepped(board, &arguments[0], board.steps()) };
+    let node = arguments[0].constant()?;
+    let ends = edges.holders(node).iter().flat_map(|&edge| edges.items()[edge as usize].members());
+    Ok(ends.filter(|end| end != node).collect())
+}
+
+fn around(board: &Board, arguments: &[Value], _: &mut Budget) -> Result<Value> {
+    let touching =
+        [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)].map(|(row, col)| Point { row, col });
+    board.size()?;
+    stepped(board, &arguments[0], if matches!(board.kind, Kind::Hex) { board.steps() } else { &touching })
+}
+
+fn ray(board: &Board, arguments: &[Value], _: &mut Budget) -> Result<Value> {
+    let (from, step) = (arguments[0].point()?, arguments[1].point()?);
+    board.size()?;
+    if step == Point::of_grid(0, 0) {
+        fail!("a ray needs a step that goes somewhere");
+    }
+    let next = |point: &Point| Some(point.step(step)).filter(|&next| board.has(next));
+    Ok(std::iter::successors(next(&from), next).map(Value::Point).collect())
+}
+
+/// Adds the shifts of `shape`, which is sorted, that put its top left corner at each of `corners` and lie on the board.
+fn shifts(
+    board: &Board,
+    shape: &[Point],
+    corners: impl Iterator<Item = Point>,
+    placed: &mut Vec<Value>,
+    budget: &mut Budget,
+) -> Result<()> {
+    for corner in corners {
+        budget.spend_with(shape.len(), placed.len() * (size_of_val(shape) + size_of::<Shape>()))?;
+        let shifted = shape.iter().map(|point| point.step(corner));
+        if shifted.clone().all(|point| board.has(point)) {
+            ITEMS.check(placed.len() + 1)?;
+            placed.push(Shape::of_sorted(shifted.collect()));
+        }
+    }
+    Ok(())
+}
+
+/// The top left corners at which something of this height and width fits, at intervals of `stride`.
+fn corners(board: &Board, size: [usize; 2], stride: [usize; 2]) -> Result<impl Iterator<Item = Point> + use<>> {
+    let (height, width) = board.size()?;
+    let starts = move |axis: usize, room: usize| (0..(room + 1).saturating_sub(size[axis])).step_by(stride[axis]);
+    Ok(starts(0, height).flat_map(move |row| starts(1, width).map(move |col| Point::of_grid(row, col))))
+}
+
+fn rectangles(board: &Board, size: &[Value], apart: bool, budget: &mut Budget) -> Result<Value> {
+    let (size, mut placed) = ([size[0].size()?, size[1].size()?], Vec::new());
+    if size.contains(&0) {
+        fail!("a block has at least one row and one column");
+    }
+    let mut corners = corners(board, size, if apart { size } else { [1, 1] })?.peekable();
+    if corners.peek().is_some() {
+        let block: Points =
+            (0..size[0]).flat_map(|row| (0..size[1]).map(move |col| Point::of_grid(row, col))).collect();
+        shifts(board, &block, corners, &mut placed, budget)?;
+    }
+    Ok(List::new(placed.into()).into())
+}
+
+fn placements(board: &Board, arguments: &[Value], budget: &mut Budget) -> Result<Value> {
+    let mut shape = match &arguments[0] {
+        Value::Text(picture) => {
+            let marks = picture.split('/').enumerate().flat_map(|(row, line)| {
+                line.chars().enumerate().map(move |(col, mark)| (Point::of_grid(row, col), mark))
+            });
+            marks.filter(|(_, mark)| !matches!(mark, '.' | ' ')).map(|(point, _)| point).collect()
+        }
+        other => points(other)?,
+    };
+    let is_hex = matches!(board.kind, Kind::Hex);
+    let (mut seen, mut placed) = (Vec::<Points>::new(), Vec::new());
+    for turn in 0..2 * board.steps().len() {
+        let Some(Frame { first, last }) = Frame::around(shape.iter().copied()) else {
+            fail!("{} has no cells", quoted(&arguments[0].brief()));
+        };
+        shape = shape.iter().map(|point| point.plus(first.reversed())).collect::<Result<_>>()?;
+        shape.sort_unstable();
+        shape.dedup();
+        if !seen.contains(&shape) {
+            let size = [last.row - first.row, last.col - first.col].map(|extent| extent as usize + 1);
+            shifts(board, &shape, corners(board, size, [1, 1])?, &mut placed, budget)?;
+            seen.push(shape.clone());
+        }
+        for Point { row, col } in &mut shape {
+            (*row, *col) = match (turn + 1 == board.steps().len(), is_hex) {
+                (true, _) => (*col, *row),
+                (false, true) => (*row + *col, -*row),
+                (false, false) => (*col, -*row),
+            };
+        }
+    }
+    Ok(List::new(placed.into()).into())
+}
+
+fn marked(board: &Board, arguments: &[Value], budget: &mut Budget) -> Result<Value> {
+    let Kind::Picture(marks) = &board.kind else { fail!("`marked` needs a `Picture` board") };
+    let mut cells = Vec::new();
+    for wanted in arguments[0].text()?.chars() {
+        budget.spend(marks.len())?;
+        let before = cells.len();
+        cells.extend(
+            marks.iter().zip(board.cells.items()).filter(|(mark, _)| **mark == wanted).map(|(_, cell)| cell.clone()),
+        );
+        if ITEMS.check(cells.len())? == before {
+            fail!("no cell of the picture is drawn with {}", quoted(&wanted.to_string()));
+        }
+    }
+    Ok(Value::List(Rc::new(List::new(cells.into())).distinct()))
+}
+
+fn regions(board: &Board, arguments: &[Value], _: &mut Budget) -> Result<Value> {
+    let table = arguments[0].constant()?.table()?;
+    let labels = table.values().items();
+    board.size()?;
+    let shapes = areas(Some(board), table.keys(), |a, b| labels[a] == labels[b])?;
+    Ok(Table::new(table.keys().clone(), shapes, Absent::None).into())
+}

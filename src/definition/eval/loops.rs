@@ -1,0 +1,164 @@
+//! Comprehensions, and going through the values of an expression without making a list of them.
+
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use super::Machine;
+use crate::definition::fault::{At, Result, counted, fail};
+use crate::definition::limits::{Budget, ITEMS};
+use crate::definition::syntax::{Node, Op, Target};
+use crate::definition::value::{Absent, Bulk, List, ListItems, Table, Value};
+
+pub(in crate::definition) type Flow = Result<ControlFlow<()>>;
+pub(in crate::definition) const GO_ON: Flow = Ok(ControlFlow::Continue(()));
+
+impl Machine<'_> {
+    /// Runs `body` for each binding of the names in `clauses`.
+    pub fn for_each(&mut self, clauses: &[Node], body: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
+        let Some((clause, inner)) = clauses.split_first() else { return body(self) };
+        let operand = &clause.operands[0];
+        let value = self.operand(operand)?;
+        let Op::For(target) = &clause.op else {
+            return match value.truth().at(operand.span)? {
+                Value::Bool(true) => self.for_each(inner, body),
+                Value::Bool(false) => GO_ON,
+                other => Err(other
+                    .expected("a constant filter")
+                    .at(operand.span)
+                    .help("for a condition on variables, use `when`, or `a if p else b`")),
+            };
+        };
+        for item in value.items().at(operand.span)? {
+            self.budget.spend(1).at(operand.span)?;
+            self.bind(target, item)?;
+            if if inner.is_empty() { body(self) } else { self.for_each(inner, body) }?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        GO_ON
+    }
+
+    #[inline]
+    pub fn bind(&mut self, target: &Target, value: Value) -> Result<()> {
+        match target {
+            Target::Slot(slot) => {
+                let slot = self.base + slot;
+                if slot >= self.stack.len() {
+                    self.stack.resize(slot + 1, Value::None);
+                }
+                self.stack[slot] = value;
+                Ok(())
+            }
+            Target::Unpack(parts, span) => self.unpack(parts, &value).at(*span),
+        }
+    }
+
+    fn unpack(&mut self, parts: &[Target], value: &Value) -> Result<()> {
+        if let (Value::Point(point), [row, col]) = (value, parts) {
+            self.bind(row, Value::Int(point.row.into()))?;
+            return self.bind(col, Value::Int(point.col.into()));
+        }
+        match value.items() {
+            Ok(items) if items.len() == parts.len() => {
+                parts.iter().zip(items).try_for_each(|(part, item)| self.bind(part, item))
+            }
+            _ => fail!("{} does not unpack into {}", value.describe(), counted(parts.len(), "name")),
+        }
+    }
+
+    /// Hands `sink` each value of the list or table that `node` stands for. If that is neither,
+    /// it is given back untouched.
+    #[inline]
+    pub fn each_value(&mut self, node: &Node, sink: &mut impl FnMut(Value) -> Flow) -> Result<Option<Value>> {
+        let whole = match (&node.op, &node.operands[..]) {
+            (Op::ListFor, [clauses @ .., item]) => {
+                return self.for_each(clauses, &mut |machine| sink(machine.eval(item)?).at(item.span)).map(|_| None);
+            }
+            (Op::Subscript, [base, subscript]) => {
+                let (indexed, keys) = (self.indexed(base)?, self.eval(subscript)?);
+                if indexed.base.gathers(&keys) && keys.is_constant() {
+                    let values = keys.items()?.map(|key| indexed.get(&key));
+                    return self.pour(values, sink).map(|()| None).at(node.span);
+                }
+                self.look_up(&indexed, &keys).at(node.span)?
+            }
+            _ => self.eval(node)?,
+        };
+        if !whole.is_sequence() && !matches!(whole, Value::Table(_) | Value::Text(_)) {
+            return Ok(Some(whole));
+        }
+        self.pour(whole.values()?.map(Ok), sink).map(|()| None).at(node.span)
+    }
+
+    #[inline]
+    fn pour(
+        &mut self,
+        values: impl Iterator<Item = Result<Value>>,
+        sink: &mut impl FnMut(Value) -> Flow,
+    ) -> Result<()> {
+        for value in values {
+            self.budget.spend(1)?;
+            if sink(value?)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn list_comprehension(&mut self, operands: &[Node]) -> Result<Value> {
+        let (clauses, item) = operands.split_at(operands.len() - 1);
+        let mut list = Growing::default();
+        _ = self.for_each(clauses, &mut |machine| list.push(machine.eval(&item[0])?, &mut machine.budget))?;
+        Ok(list.finish().into())
+    }
+
+    pub(super) fn table_comprehension(&mut self, operands: &[Node], absent: Absent) -> Result<Value> {
+        let (clauses, entry) = operands.split_at(operands.len() - 2);
+        if let ([clause], Op::Local(key)) = (clauses, &entry[0].op)
+            && matches!(clause.op, Op::For(Target::Slot(slot)) if slot == *key)
+        {
+            let keys = self.constant_items(&clause.operands[0])?.distinct();
+            return self.tabulate(keys, &Target::Slot(*key), &entry[1], absent);
+        }
+        let (mut keys, mut values) = (Growing::default(), Growing::default());
+        _ = self.for_each(clauses, &mut |machine| {
+            _ = keys.push(machine.key(&entry[0])?, &mut machine.budget)?;
+            values.push(machine.eval(&entry[1])?, &mut machine.budget)
+        })?;
+        Ok(Table::with_repeats(keys.finish(), values.finish(), absent).into())
+    }
+
+    /// `{k: value for k in keys}`, which shares the list of keys and so its index.
+    fn tabulate(&mut self, keys: Rc<List>, target: &Target, value: &Node, absent: Absent) -> Result<Value> {
+        let mut values = Growing::default();
+        values.items.reserve_exact(keys.len());
+        for key in keys.items() {
+            self.bind(target, key.clone())?;
+            _ = values.push(self.eval(value)?, &mut self.budget)?;
+        }
+        Ok(Table::new(keys, values.finish(), absent).into())
+    }
+}
+
+/// A list that is checked against the limits as it grows.
+#[derive(Default)]
+struct Growing {
+    items: ListItems,
+    bulk: Bulk,
+}
+
+impl Growing {
+    #[inline]
+    fn push(&mut self, item: Value, budget: &mut Budget) -> Flow {
+        self.bulk.add(&item);
+        self.items.push(item);
+        ITEMS.check(self.items.len())?;
+        self.bulk.check()?;
+        budget.spend_with(1, self.bulk.size * size_of::<Value>())?;
+        GO_ON
+    }
+
+    fn finish(self) -> List {
+        List::with_bulk(self.items, self.bulk)
+    }
+}

@@ -1,0 +1,209 @@
+//! The text of an instance: the forms that it may take, and reading it into the definition's names.
+
+mod lines;
+mod pattern;
+mod reader;
+mod section;
+
+use std::rc::Rc;
+
+use lines::{Lines, is_empty_row};
+use pattern::Captures;
+use reader::Reader;
+use section::{FormParser, Section, Shape, Size, Tokens};
+
+use super::eval::{Machine, World};
+use super::fault::{Fault, Result, Sources, Span, fail, quoted};
+use super::globals::Globals;
+use super::syntax::{Node, Scope};
+use super::tree::{Data, Ron};
+use super::value::{Absent, List, Table, Value};
+use crate::kernel::Limits;
+
+/// The forms that an instance may take. A puzzle with none takes no input.
+#[derive(Default)]
+pub(super) struct Input {
+    forms: Vec<Vec<Section>>,
+}
+
+/// The tables that were read, each with the place of every entry in the instance.
+#[derive(Default)]
+pub(super) struct Clues(Vec<(Rc<Table>, Vec<Span>)>);
+
+impl Clues {
+    /// Where `table` was given its value at `key`, or failing that where any clue stands at that point.
+    pub fn find(&self, table: Option<&Rc<Table>>, key: &Value) -> Option<Span> {
+        let own = self.0.iter().filter(|(read, _)| table.is_some_and(|table| Rc::ptr_eq(table.keys(), read.keys())));
+        let any = self.0.iter().filter(|_| key.as_point().is_some());
+        own.chain(any).find_map(|(read, spans)| Some(spans[read.keys().position(key)?]))
+    }
+}
+
+impl Input {
+    pub fn parse(ron: &Ron, layer: usize, board: Option<&Ron>, scope: &mut Scope) -> Result<Self> {
+        let listed = ron.list()?;
+        let forms = match listed.first().map(|first| &first.data) {
+            Some(Data::List(_)) => listed,
+            Some(_) => std::slice::from_ref(ron),
+            None => &[],
+        };
+        let forms = forms.iter().map(|form| {
+            if form.list()?.is_empty() {
+                fail!(at form.span, "a form of input needs at least one section");
+            }
+            let mut parser = FormParser { scope, layer, board, read: Vec::new() };
+            form.list()?.iter().map(|section| parser.section(section)).collect()
+        });
+        Ok(Self { forms: forms.collect::<Result<_>>()? })
+    }
+
+    pub fn is_taken(&self) -> bool {
+        !self.forms.is_empty()
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        let sizes = self.forms.iter().flatten().flat_map(|section| match &section.shape {
+            Shape::Line => [None, None],
+            Shape::Row { count } | Shape::Lines { count } => [count.as_ref(), None],
+            Shape::Grid { sizes, .. } => [0, 1].map(|axis| sizes[axis].expected.as_ref()),
+        });
+        sizes.flatten()
+    }
+
+    /// Reads `text`, the source that starts at `base`, into a world from `new_world`.
+    ///
+    /// The first form that reads it wins. If none does, the error is that of the one that got furthest.
+    pub fn read(
+        &self,
+        text: &str,
+        base: u32,
+        globals: &Globals,
+        new_world: impl Fn() -> World,
+        limits: &Limits,
+    ) -> Result<(World, Clues)> {
+        let mut furthest: Option<(u32, Fault)> = None;
+        let mut start = Lines::new(text, base);
+        let has_empty_rows = text.contains([',', ';', '\t']) && text.lines().any(is_empty_row);
+        for has_title in [false, true] {
+            let reached = furthest.as_ref().map(|(place, _)| *place);
+            if has_title && !reached.is_some_and(|place| self.skip_title(&mut start, place)) {
+                break;
+            }
+            for form in &self.forms {
+                for keeps_empty_rows in has_empty_rows.then_some(true).into_iter().chain([false]) {
+                    let (world, mut lines) = (new_world(), start.clone());
+                    lines.keeps_empty_rows = keeps_empty_rows;
+                    self.leave_out_other_forms(form, &world);
+                    let mut reader = Reader::new(lines, Machine::new(globals, &world, limits.clone()));
+                    let fault = match reader.read(form) {
+                        Ok(()) => return Ok(reader.clues).map(|clues| (world, clues)),
+                        Err(fault) if fault.is_stop() => return Err(fault),
+                        Err(fault) => fault,
+                    };
+                    let place = fault.span().filter(|span| span.start >= base).unwrap_or(reader.lines.line_end()).start;
+                    if furthest.as_ref().is_none_or(|(reached, _)| place > *reached) {
+                        furthest = Some((place, fault));
+                    }
+                }
+            }
+        }
+        Err(furthest.map_or_else(|| Fault::new("this puzzle takes no input"), |(_, fault)| fault))
+    }
+
+    /// Gives the names that only other forms read their empty values.
+    fn leave_out_other_forms(&self, form: &[Section], world: &World) {
+        if self.forms.len() == 1 {
+            return;
+        }
+        let is_own = |global: usize| form.iter().flat_map(Section::globals).any(|own| own == global);
+        for section in self.forms.iter().flatten() {
+            for global in section.globals().filter(|&global| !is_own(global)) {
+                let empty = || List::from_iter([]);
+                world.set(
+                    global,
+                    match section.shape {
+                        _ if !section.fields.contains(&global) => Value::None,
+                        Shape::Line => Value::None,
+                        Shape::Lines { .. } => empty().into(),
+                        Shape::Row { .. } | Shape::Grid { .. } => {
+                            Table::new(empty().into(), empty(), Absent::None).into()
+                        }
+                    },
+                );
+            }
+        }
+    }
+
+    /// Moves past the first line if it can only be a title: it is words, every form stumbled on
+    /// it, having `reached` no further, and it does not look like a row with a slip in it.
+    fn skip_title(&self, lines: &mut Lines, reached: u32) -> bool {
+        let mut after = lines.clone();
+        let is_words = after.advance(self.forms[0][0].cutting) && {
+            let line = after.current.trim_start();
+            line.contains(char::is_alphabetic) && !line.starts_with(|c: char| c.is_ascii_digit())
+        };
+        let is_title = is_words
+            && reached <= after.line_end().end
+            && !self.forms.iter().any(|form| form[0].resembles(after.clone()));
+        if is_title {
+            *lines = after;
+        }
+        is_title
+    }
+
+    /// A line for each section, for people.
+    pub fn describe(&self, globals: &Globals, sources: &Sources) -> Vec<String> {
+        let mut described = Vec::new();
+        for (position, form) in self.forms.iter().enumerate() {
+            described.extend((position > 0).then(|| "or else:".to_owned()));
+            described.extend(form.iter().map(|section| section.describe(globals, sources)));
+        }
+        described
+    }
+}
+
+impl Section {
+    /// Every name that it gives a value to.
+    fn globals(&self) -> impl Iterator<Item = usize> {
+        let sizes: &[Size] = if let Shape::Grid { sizes, .. } = &self.shape { sizes } else { &[] };
+        self.fields.iter().copied().chain(sizes.iter().filter_map(|size| size.sets))
+    }
+
+    /// Whether the current line could be this section's first, mistyped.
+    fn resembles(&self, mut lines: Lines) -> bool {
+        let mut tokens = Vec::new();
+        if matches!(self.shape, Shape::Line) || lines.cut(self.cutting, None, &mut tokens).is_err() {
+            return false;
+        }
+        let (count, readable) =
+            (tokens.len(), tokens.iter().filter(|token| self.tokens.read(token, &mut Captures::new())).count());
+        let is_open_ended = matches!(&self.shape, Shape::Grid { sizes, .. } if sizes[0].expected.is_none());
+        let is_as_long =
+            lines.advance(self.cutting) && lines.cut(self.cutting, None, &mut tokens).is_ok() && tokens.len() == count;
+        2 * readable >= count || (is_open_ended && is_as_long)
+    }
+
+    /// The patterns of a `Line`, as written.
+    fn template(&self) -> String {
+        let patterns = if let Tokens::Patterns { patterns, .. } = &self.tokens { &patterns[..] } else { &[] };
+        quoted(&patterns.iter().map(|pattern| &*pattern.written).collect::<Vec<_>>().join(" "))
+    }
+
+    fn describe(&self, globals: &Globals, sources: &Sources) -> String {
+        let amount = |node: &Option<Node>| match node {
+            Some(Node { op: super::syntax::Op::Global(global), .. }) => format!("{} ", globals[*global].name),
+            Some(node) => format!("{} ", sources.text(node.span)),
+            None => String::new(),
+        };
+        let names = self.fields.iter().map(|&global| &*globals[global].name).collect::<Vec<_>>().join(", ");
+        let (noun, each) = (if self.cutting.by_char { "characters" } else { "tokens" }, self.tokens.describe());
+        match &self.shape {
+            Shape::Line => format!("a line: {}", self.template()),
+            Shape::Row { count } => format!("a line of {}tokens ({names}), each {each}", amount(count)),
+            Shape::Lines { count } => format!("{}lines of numbers ({names})", amount(count)),
+            Shape::Grid { sizes: [rows, cols], .. } => {
+                format!("{}lines of {}{noun} ({names}), each {each}", amount(&rows.expected), amount(&cols.expected))
+            }
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Reading the sections of one form from the text of an instance.
+
+use std::rc::Rc;
+
+use super::Clues;
+use super::lines::{Cutting, Lines, Separators};
+use super::pattern::{Captures, Pattern};
+use super::section::{Section, Shape, Size, Tokens};
+use crate::definition::board::{areas, hex_columns};
+use crate::definition::eval::Machine;
+use crate::definition::fault::{At, Fault, Result, Span, counted, fail, quoted};
+use crate::definition::limits::{ITEMS, area};
+use crate::definition::syntax::Node;
+use crate::definition::value::{Absent, List, ListItems, Point, Table, Value};
+
+pub(super) struct Reader<'t, 'a> {
+    pub lines: Lines<'t>,
+    machine: Machine<'a>,
+    tokens: Vec<&'t str>,
+    captures: Captures,
+    pub clues: Clues,
+}
+
+/// One field's table as it is read.
+#[derive(Clone, Default)]
+struct Column {
+    keys: ListItems,
+    values: ListItems,
+    spans: Vec<Span>,
+}
+
+impl<'t, 'a> Reader<'t, 'a> {
+    pub fn new(lines: Lines<'t>, machine: Machine<'a>) -> Self {
+        Self { lines, machine, tokens: Vec::with_capacity(32), captures: Captures::new(), clues: Clues::default() }
+    }
+
+    pub fn read(&mut self, sections: &[Section]) -> Result<()> {
+        for section in sections {
+            match (&section.shape, &section.tokens) {
+                (Shape::Line, Tokens::Patterns { patterns, .. }) => self.line(section, patterns)?,
+                (Shape::Lines { count }, _) => self.number_lines(section, count.as_ref())?,
+                (Shape::Grid { sizes, is_hex }, _) => self.grid(section, sizes, *is_hex)?,
+                (Shape::Row { count }, _) => self.row(section, count.as_ref())?,
+                (Shape::Line, _) => {}
+            }
+        }
+        if self.lines.advance(Cutting { separators: Separators::except(|_| false), by_char: false, has_blank: false }) {
+            fail!(at self.lines.line_span(), "expected the end of the instance, found more text");
+        }
+        Ok(())
+    }
+
+    fn set(&self, global: usize, value: Value) {
+        self.machine.world().set(global, value);
+    }
+
+    /// How many of something the definition expects. What makes that absurd is most often the header.
+    fn expected(&mut self, node: Option<&Node>) -> Result<Option<usize>> {
+        let Some(node) = node else { return Ok(None) };
+        let size = self.machine.eval(node)?.size().and_then(|size| ITEMS.check(size));
+        size.map(Some).map_err(|fault| self.blame_header(fault, node.span))
+    }
+
+    fn blame_header(&self, fault: Fault, size: Span) -> Fault {
+        if self.lines.current.is_empty() {
+            return fault.at(size);
+        }
+        fault.at(self.lines.line_span()).label(size, "the size of this section")
+    }
+
+    /// Cuts the next line into tokens, if there is one.
+    fn next_line(&mut self, cutting: Cutting, expected: Option<usize>) -> Result<bool> {
+        if !self.lines.advance(cutting) {
+            return Ok(false);
+        }
+        self.machine.budget.spend(self.lines.current.len())?;
+        self.lines.cut(cutting, expected, &mut self.tokens)?;
+        ITEMS.check(self.tokens.len()).map(|_| true).at(self.lines.line_span())
+    }
+
+    #[cold]
+    fn ended(&self, wanted: &str) -> Fault {
+        let ending = if self.lines.current.is_empty() { "is empty" } else { "ends here" };
+        Fault::new(format!("expected {wanted}, but the instance {ending}")).at(self.lines.line_end())
+    }
+
+    #[cold]
+    fn unmatched(&self, token: &str, wanted: &str) -> Fault {
+        let digits = token.strip_prefix('-').unwrap_or(token);
+        let is_huge = digits.len() > 18 && digits.bytes().all(|byte| byte.is_ascii_digit());
+        let fault = Fault::new(format!("expected {wanted}, found {}", quoted(token))).at(self.lines.span(token));
+        if is_huge { fault.help("this number does not fit in 64 bits") } else { fault }
+    }
+
+    fn line(&mut self, section: &Section, patterns: &[Pattern]) -> Result<()> {
+        let before = self.lines.clone();
+        let has_line = self.next_line(section.cutting, None)?;
+        let mut values = vec![Value::None; section.fields.len()];
+        let mut tokens = if has_line { &self.tokens[..] } else { &[] }.iter().copied().peekable();
+        let (captures, mut used) = (&mut self.captures, 0);
+        let mut faulty = None;
+        for pattern in patterns {
+            let mut taken = Vec::new();
+            while (taken.is_empty() || pattern.repeats)
+                && tokens
+                    .next_if(|token| [false, true].iter().any(|&folded| pattern.matches(token, folded, captures)))
+                    .is_some()
+            {
+                taken.push(captures.clone());
+            }
+            used += taken.len();
+            if pattern.repeats {
+                let items: Value = taken.into_iter().flatten().map(|(_, value)| value).collect();
+                pattern.columns().for_each(|column| values[column] = items.clone());
+            } else if taken.is_empty() && !pattern.matches("", false, captures) {
+                faulty = Some(pattern);
+                break;
+            } else {
+                taken.into_iter().flatten().for_each(|(column, value)| values[column] = value);
+            }
+        }
+        let form = || format!("a line of the form {}", section.template());
+        match (faulty, tokens.next()) {
+            (Some(_), _) if !has_line => return Err(self.ended(&form())),
+            (Some(pattern), Some(token)) => {
+                return Err(self.unmatched(token, &pattern.describe()).help(format!("expected {}", form())));
+            }
+            (Some(_), None) => fail!(at self.lines.line_end(), "expected {}, but the line ends here", form()),
+            // A line whose fields are all optional may be left out.
+            (None, _) if used == 0 => self.lines = before,
+            (None, Some(token)) => {
+                return Err(self.unmatched(token, "the end of the line").help(format!("expected {}", form())));
+            }
+            (None, None) => self.lines.set_margin(section.cutting),
+        }
+        section.fields.iter().zip(values).for_each(|(&global, value)| self.set(global, value));
+        Ok(())
+    }
+
+    fn number_lines(&mut self, section: &Section, count: Option<&Node>) -> Result<()> {
+        let (count, mut lists) = (self.expected(count)?, ListItems::new());
+        while Some(lists.len()) != count && self.next_line(section.cutting, None)? {
+            let number = |token: &&str| token.parse().map(Value::Int).map_err(|_| self.unmatched(token, "a number"));
+            lists.push(List::try_from_iter(self.tokens.iter().map(number))?.into());
+            ITEMS.check(lists.len()).at(self.lines.line_span())?;
+        }
+        if let Some(count) = count.filter(|&count| lists.len() < count) {
+            return Err(self.ended(&format!("{} of numbers", counted(count - lists.len(), "more line"))));
+        }
+        self.set(section.fields[0], List::new(lists).into());
+        Ok(())
+    }
+
+    /// Adds the fields of the current tokens to `columns`.
+    fn capture(&mut self, section: &Section, columns: &mut [Column], key: impl Fn(usize) -> Value) -> Result<()> {
+        for (position, token) in self.tokens.iter().enumerate() {
+            if !section.tokens.read(token, &mut self.captures) {
+                return Err(self.unmatched(token, &section.tokens.describe()));
+            }
+            while let Some((column, value)) = self.captures.pop() {
+                columns[column].keys.push(key(position));
+                columns[column].values.push(value);
+                columns[column].spans.push(self.lines.span(token));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_count(&self, expected: usize, noun: &str) -> Result<()> {
+        if self.tokens.len() == expected {
+            return Ok(());
+        }
+        let place = self.tokens.get(expected).map_or(self.lines.line_end(), |extra| self.lines.span(extra));
+        fail!(at place, "expected {} in this row, found {}", counted(expected, noun), self.tokens.len())
+    }
+
+    fn store(&mut self, global: usize, keys: Rc<List>, values: List, spans: Vec<Span>) {
+        let table = Rc::new(Table::new(keys, values, Absent::None));
+        self.clues.0.push((table.clone(), spans));
+        self.set(global, Value::Table(table));
+    }
+
+    fn store_columns(&mut self, section: &Section, columns: Vec<Column>) {
+        for (&global, Column { keys, values, spans }) in section.fields.iter().zip(columns) {
+            self.store(global, Rc::new(List::new(keys)), List::new(values), spans);
+        }
+    }
+
+    fn row(&mut self, section: &Section, count: Option<&Node>) -> Result<()> {
+        let (count, mut columns) = (self.expected(count)?, vec![Column::default(); section.fields.len()]);
+        if count != Some(0) {
+            if !self.next_line(section.cutting, count)? {
+                return Err(self.ended(&format!("a row in which each token is {}", section.tokens.describe())));
+            }
+            self.capture(section, &mut columns, Value::from)?;
+            self.check_count(count.unwrap_or(self.tokens.len()), "token")?;
+        }
+        self.store_columns(section, columns);
+        Ok(())
+    }
+
+    fn grid(&mut self, section: &Section, [rows, cols]: &[Size; 2], is_hex: bool) -> Result<()> {
+        let (height, mut width) = (self.expected(rows.expected.as_ref())?, self.expected(cols.expected.as_ref())?);
+        if let (Some(height), Some(width), Some(node)) = (height, width, &rows.expected) {
+            area(height, width).map_err(|fault| self.blame_header(fault, node.span))?;
+        }
+        let (mut columns, mut labels) = (vec![Column::default(); section.fields.len()], Vec::new());
+        let noun = if section.cutting.by_char { "symbol" } else { "token" };
+        let mut row = if width == Some(0) { height.unwrap_or(0) } else { 0 };
+        while Some(row) != height {
+            let range = width.map(|width| if is_hex { hex_columns(width, row) } else { 0..width });
+            if !self.next_line(section.cutting, range.as_ref().map(ExactSizeIterator::len))? {
+                match height {
+                    Some(height) if row == 0 => {
+                        return Err(self.ended(&format!("a grid of {}", counted(height, "row"))));
+                    }
+                    Some(height) => return Err(self.ended(&counted(height - row, "more row"))),
+                    None if row == 0 => return Err(self.ended("a grid")),
+                    None => break,
+                }
+            }
+            let range = range.unwrap_or(0..self.tokens.len());
+            let across = *width.get_or_insert(range.len());
+            // A grid of characters whose size is known may be written on one line.
+            let whole = height.filter(|_| row == 0 && section.cutting.by_char && !is_hex && cols.expected.is_some());
+            let rows_here = whole.filter(|height| self.tokens.len() == height * across).unwrap_or(1);
+            let point = |position: usize| match rows_here {
+                1 => Point::of_grid(row, range.start + position),
+                _ => Point::of_grid(position / across, position % across),
+            };
+            if let Tokens::Labels { blank } = &section.tokens {
+                let present = |(_, token): &(usize, &&str)| !token.is_empty() && Some(**token) != blank.as_deref();
+                labels.extend(
+                    self.tokens.iter().enumerate().filter(present).map(|(position, &token)| (point(position), token)),
+                );
+            } else {
+                self.capture(section, &mut columns, |position| Value::Point(point(position)))?;
+            }
+            self.check_count(rows_here * range.len(), noun).map_err(|fault| match whole {
+                Some(height @ 2..) => fault.help(format!("all {} may also stand on one line", height * across)),
+                _ => fault,
+            })?;
+            row += rows_here;
+            area(row, across).at(self.lines.line_span())?;
+        }
+        for (size, found) in [(rows, row), (cols, width.unwrap_or(0))] {
+            size.sets.into_iter().for_each(|global| self.set(global, found.into()));
+        }
+        match section.tokens {
+            Tokens::Labels { .. } => self.regions(section.fields[0], &labels, is_hex)?,
+            _ => self.store_columns(section, columns),
+        }
+        Ok(())
+    }
+
+    fn regions(&mut self, global: usize, labels: &[(Point, &str)], is_hex: bool) -> Result<()> {
+        let cells: Rc<List> = Rc::new(labels.iter().map(|&(point, _)| Value::Point(point)).collect());
+        let board = is_hex.then(|| self.machine.board()).transpose()?;
+        let shapes = areas(board, &cells, |a, b| labels[a].1 == labels[b].1)?;
+        self.store(global, cells, shapes, labels.iter().map(|(_, token)| self.lines.span(token)).collect());
+        Ok(())
+    }
+}

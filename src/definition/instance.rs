@@ -1,0 +1,262 @@
+//! One instance of a puzzle: its model, and the way back from the model to the definition's terms.
+
+use std::sync::Arc;
+
+use super::eval::{Machine, World};
+use super::fault::{At, Fault, Result, Sources, fail};
+use super::input::Clues;
+use super::limits::INSTANCE_BYTES;
+use super::params::Param;
+use super::program::{Aim, Program};
+use super::rule::Rule;
+use super::syntax::Node;
+use super::value::Value;
+use super::variables::Builder;
+use super::{Diagnostic, Source, Values, output, values};
+use crate::kernel::{IntVar, Limits};
+use crate::model::{Branch, Error, Goal, Model, Solution};
+
+/// A definition with its parameters and its input.
+///
+/// It stays on the thread that made it. Other threads may share its [`model`](Self::model).
+pub struct Instance {
+    program: Arc<Program>,
+    sources: Sources,
+    world: World,
+    built: Built,
+}
+
+struct Built {
+    builder: Builder,
+    goal: Goal,
+    /// For each rule, how many constraints there were after it, and whether its `each` matched anything.
+    rules: Vec<(usize, bool)>,
+    /// For each constraint, which binding of its rule's `each` made it. That is enough to find the names again.
+    bindings: Vec<u32>,
+}
+
+/// A variable that the instance fixes, through `given`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Given {
+    /// As in `digit[(0, 4)]`.
+    pub name: String,
+    /// The variable. For a `OneOf`, the Boolean of the given value.
+    pub variable: IntVar,
+    /// What it is fixed to.
+    pub value: i64,
+}
+
+impl Instance {
+    pub(super) fn new(
+        program: &Arc<Program>,
+        params: &[(String, String)],
+        input: Option<&Source>,
+        limits: &Limits,
+    ) -> Result<Self, Diagnostic> {
+        let mut sources = program.sources.clone();
+        let loaded = read(program, params, input, &mut sources, limits).and_then(|(world, clues)| {
+            let mut machine = Machine::new(&program.globals, &world, limits.clone());
+            machine.builder.clues = clues;
+            Ok((build(program, machine, &sources)?, world))
+        });
+        let (built, world) = loaded.map_err(|fault| sources.diagnose(fault))?;
+        Ok(Self { program: program.clone(), sources, world, built })
+    }
+
+    /// The variables and the constraints.
+    pub fn model(&self) -> &Model {
+        &self.built.builder.model
+    }
+
+    /// What the definition asks for.
+    pub fn goal(&self) -> &Goal {
+        &self.built.goal
+    }
+
+    /// Runs `run` with no limit on time: an answer that was found has to be written.
+    fn evaluate<T>(&self, solution: Option<&Solution>, run: impl FnOnce(&mut Machine) -> T) -> T {
+        let scratch = World::new(&self.program.globals);
+        let machine = Machine::new(&self.program.globals, &self.world, Limits::default());
+        run(&mut match solution {
+            Some(solution) => machine.with_solution(solution, &scratch),
+            None => machine,
+        })
+    }
+
+    /// A solution of the model as the definition's `output` prints it. Every line ends in `\n`.
+    pub fn answer(&self, solution: &Solution) -> Result<String, Diagnostic> {
+        let mut text = String::new();
+        let written = self.evaluate(Some(solution), |machine| match &self.program.output {
+            Some(sections) => sections.iter().try_for_each(|section| section.write(machine, &mut text)),
+            None => output::write_default(&self.program.answers, machine, &mut text),
+        });
+        written.map(|()| text).map_err(|fault| self.sources.diagnose(fault))
+    }
+
+    /// The answer variables in a solution of the model.
+    pub fn values(&self, solution: &Solution) -> Values {
+        self.evaluate(Some(solution), |machine| {
+            let named = |&global: &usize| {
+                (machine.globals[global].name.clone(), machine.global(global).cloned().unwrap_or_default())
+            };
+            Values(self.program.answers.iter().map(named).collect())
+        })
+    }
+
+    /// The rule that made a constraint, and which of its bindings did.
+    fn origin(&self, constraint: usize) -> Option<(&Rule, u32)> {
+        let rule = self.built.rules.partition_point(|&(end, _)| end <= constraint);
+        self.program.rules.get(rule).zip(self.built.bindings.get(constraint).copied())
+    }
+
+    /// What the constraint numbered `constraint` asks for: its rule's `says`, or else the rule's name
+    /// and bindings. A `says` that mentions variables needs a solution.
+    pub fn says(&self, constraint: usize, solution: Option<&Solution>) -> String {
+        let said = self.origin(constraint).and_then(|(rule, binding)| {
+            let say = |machine: &mut Machine| {
+                let (bindings, mut text) = (rule.bindings(machine), String::new());
+                match &rule.says {
+                    Some(says) if machine.fill(says, &mut text).is_ok() => text,
+                    _ if bindings.is_empty() => rule.name().into(),
+                    _ => format!("{} where {bindings}", rule.name()),
+                }
+            };
+            self.evaluate(solution, |machine| rule.with_binding(binding, machine, say))
+        });
+        said.unwrap_or_else(|| format!("constraint {constraint}"))
+    }
+
+    /// Points an error from the solver at the rule, or the objective, that it is about.
+    pub fn locate(&self, error: Error) -> Diagnostic {
+        if let Error::Stopped(why) = error {
+            return why.into();
+        }
+        let fault = || Fault::new(error.to_string());
+        self.sources.diagnose(match error.constraint().and_then(|constraint| self.origin(constraint)) {
+            Some((rule, binding)) => {
+                let blame = |machine: &mut Machine| rule.blame(fault(), machine);
+                self.evaluate(None, |machine| rule.with_binding(binding, machine, blame))
+                    .unwrap_or_else(fault)
+                    .at(rule.span)
+            }
+            None => {
+                let mut others =
+                    self.program.goal.objective().into_iter().chain(self.program.search.iter().map(|hint| &hint.on));
+                others.next().map_or_else(fault, |node| fault().at(node.span))
+            }
+        })
+    }
+
+    /// A warning for each rule whose `each` matched nothing.
+    pub fn idle_rules(&self) -> Vec<Diagnostic> {
+        let idle = self.program.rules.iter().zip(&self.built.rules).filter(|(_, (_, matched))| !matched);
+        let warn = |rule: &Rule| Fault::new(format!("the `each` of this `{}` matched nothing", rule.name()));
+        idle.map(|(rule, _)| self.sources.diagnose(warn(rule).at(rule.each_span().unwrap_or(rule.span)))).collect()
+    }
+
+    /// The variables that `given` fixed, in the order in which the model did.
+    pub fn givens(&self) -> impl Iterator<Item = Given> {
+        self.built.builder.givens.iter().map(|fixing| {
+            let name = &self.program.globals[fixing.global].name;
+            let name = fixing.key.as_ref().map_or_else(|| name.clone(), |key| values::place(name, key));
+            Given { name, variable: fixing.variable, value: fixing.value }
+        })
+    }
+}
+
+impl std::fmt::Debug for Instance {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter
+            .debug_struct("Instance")
+            .field("constraints", &self.model().constraint_count())
+            .finish_non_exhaustive()
+    }
+}
+
+/// The world in which the parameters and the input have their values.
+fn read(
+    program: &Program,
+    params: &[(String, String)],
+    input: Option<&Source>,
+    sources: &mut Sources,
+    limits: &Limits,
+) -> Result<(World, Clues)> {
+    let mut overrides: Vec<(usize, Value)> = Vec::new();
+    for (name, text) in params {
+        let param = Param::named(&program.params, name)?;
+        if overrides.iter().any(|(global, _)| *global == param.global) {
+            fail!("the parameter `{name}` is given twice");
+        }
+        overrides.push((param.global, param.read(text)?));
+    }
+    let new_world = || {
+        let world = World::new(&program.globals);
+        overrides.iter().for_each(|(global, value)| world.set(*global, value.clone()));
+        world
+    };
+    match input {
+        None if program.input.is_taken() => fail!("this puzzle needs an instance"),
+        None => Ok((new_world(), Clues::default())),
+        Some(source) => {
+            INSTANCE_BYTES.check(source.text().len())?;
+            program.input.read(source.text(), sources.add(source), &program.globals, new_world, limits)
+        }
+    }
+}
+
+fn build(program: &Program, mut machine: Machine, sources: &Sources) -> Result<Built> {
+    for &global in program.answers.iter().chain(&program.helpers) {
+        machine.global(global)?;
+    }
+    check_order(program, &machine.builder.declared)?;
+    let (mut rules, mut bindings) = (Vec::with_capacity(program.rules.len()), Vec::new());
+    for rule in &program.rules {
+        let matched = rule.apply(&mut machine, sources, &mut bindings)? > 0;
+        rules.push((bindings.len(), matched));
+    }
+    for hint in &program.search {
+        let on = branches(&hint.on, &mut machine)?;
+        machine.builder.model.branch(Branch { on, pick: hint.pick, value: hint.value });
+    }
+    let mut objective = |node: &Node| machine.eval(node)?.expr().at(node.span);
+    let goal = match &program.goal {
+        Aim::Any => Goal::Any,
+        Aim::First => Goal::First,
+        Aim::All => Goal::All,
+        Aim::Count => Goal::Count,
+        Aim::Minimize(node) => Goal::Minimize(objective(node)?),
+        Aim::Maximize(node) => Goal::Maximize(objective(node)?),
+    };
+    Ok(Built { builder: machine.builder, goal, rules, bindings })
+}
+
+/// What a hint branches on. A `OneOf` of other things than numbers stands for the position of its value.
+fn branches(node: &Node, machine: &mut Machine) -> Result<Vec<crate::expr::Expr>> {
+    let term = |value: &Value| match value {
+        Value::Choice(choice) if !choice.is_number() => {
+            Ok(crate::expr::Expr::cases(choice.cases().map(|(condition, _)| condition).zip(0i64..)))
+        }
+        _ => value.expr(),
+    };
+    match machine.eval(node)? {
+        single if single.is_variable() || single.is_number() => term(&single).map(|term| vec![term]),
+        many => many.value_list().and_then(|values| values.items().iter().map(term).collect()),
+    }
+    .at(node.span)
+}
+
+/// `First` goes by the order in which variables are made, and one is made early if another is declared in its terms.
+fn check_order(program: &Program, declared: &[usize]) -> Result<()> {
+    if !matches!(program.goal, Aim::First) {
+        return Ok(());
+    }
+    let made = declared.iter().filter(|global| !program.helpers.contains(global));
+    match program.answers.iter().zip(made).find(|(wanted, made)| wanted != made) {
+        Some((&wanted, &made)) => {
+            let (wanted, made) = (&program.globals[wanted], &program.globals[made]);
+            fail!(at made.span, "with the goal `First`, `{}` has to be declared before `{}`, which needs it", made.name, wanted.name)
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,96 @@
+//! Parameters, and the values that a user gives them in place of their defaults.
+
+use super::fault::{Fault, Result, Span, quoted};
+use super::limits::TEXT_BYTES;
+use super::tree::{Data, Ron};
+use super::value::{Absent, List, Table, Value};
+
+pub(super) struct Param {
+    pub name: String,
+    pub global: usize,
+    /// The default as it was written, and where.
+    pub default: String,
+    pub span: Span,
+    /// What kind of value it takes, unless its default is `None`.
+    pub kind: Option<Kind>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Bool,
+    Int,
+    Text,
+    List,
+    Map,
+}
+
+impl Kind {
+    pub fn of(ron: &Ron) -> Option<Self> {
+        Some(match &ron.data {
+            Data::Bool(_) => Self::Bool,
+            Data::Int(_) => Self::Int,
+            Data::Struct(name, _) if name.text == "None" => return None,
+            Data::Struct(name, _) if name.text.is_empty() => Self::List,
+            Data::Text(_) | Data::Struct(..) => Self::Text,
+            Data::List(_) => Self::List,
+            Data::Map(_) => Self::Map,
+        })
+    }
+
+    fn describe(self) -> &'static str {
+        ["`true` or `false`", "a whole number", "text", "a list in brackets", "a map in braces"][self as usize]
+    }
+}
+
+impl Param {
+    pub fn named<'p>(params: &'p [Self], name: &str) -> Result<&'p Self> {
+        params.iter().find(|param| param.name == name).ok_or_else(|| {
+            let fault = Fault::unknown("parameter", name, params.iter().map(|param| &*param.name));
+            if params.is_empty() { fault.help("this puzzle has no parameters") } else { fault }
+        })
+    }
+
+    /// What `text` means as a value of this parameter.
+    pub fn read(&self, text: &str) -> Result<Value> {
+        // Other languages capitalise their Booleans.
+        let trimmed =
+            ["true", "false"].into_iter().find(|word| word.eq_ignore_ascii_case(text.trim())).unwrap_or(text.trim());
+        let parsed = TEXT_BYTES.check(text.len()).ok().and_then(|_| Ron::parse(trimmed, 0).ok());
+        let fits = |ron: &&Ron| match self.kind {
+            Some(Kind::Text) => matches!(ron.data, Data::Text(_)),
+            kind => kind.is_none() || kind == Kind::of(ron),
+        };
+        match (parsed.as_ref().filter(fits).and_then(data), self.kind) {
+            (Some(value), _) => Ok(value),
+            (None, None | Some(Kind::Text)) => TEXT_BYTES.check(text.len()).map(|_| text.into()),
+            (None, Some(kind)) => {
+                let message = format!("the parameter `{}` takes {}, not {}", self.name, kind.describe(), quoted(text));
+                Err(Fault::new(message).label(self.span, "its default"))
+            }
+        }
+    }
+}
+
+/// RON as a constant. A bare word is text, since a shell takes the quotes away.
+fn data(ron: &Ron) -> Option<Value> {
+    let list = |items: &mut dyn Iterator<Item = &Ron>| items.map(data).collect::<Option<List>>();
+    Some(match &ron.data {
+        Data::Bool(value) => Value::Bool(*value),
+        Data::Int(value) => Value::Int(*value),
+        Data::Text(text) => (*text.text).into(),
+        Data::List(items) => list(&mut items.iter())?.into(),
+        Data::Map(entries) => {
+            let keys = list(&mut entries.iter().map(|(key, _)| key))?;
+            let table = Table::with_repeats(keys, list(&mut entries.iter().map(|(_, value)| value))?, Absent::Error);
+            (table.keys().len() == entries.len()).then_some(table)?.into()
+        }
+        Data::Struct(name, items) => match (name.text, &items[..]) {
+            ("None", []) => Value::None,
+            ("", _) if items.iter().all(|(name, _)| name.is_none()) => {
+                list(&mut items.iter().map(|(_, item)| item))?.into()
+            }
+            (word, []) => word.into(),
+            _ => return None,
+        },
+    })
+}

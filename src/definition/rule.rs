@@ -1,0 +1,119 @@
+//! One entry of `rules`, and applying it for each binding of its `each`.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::eval::{GO_ON, Machine};
+use super::fault::{At, Fault, Result, Sources, Span};
+use super::registry::RuleKind;
+use super::syntax::{Node, Scope, Template};
+use super::tree::Ron;
+use super::value::Value;
+use super::{Args, Registry};
+
+pub(super) struct Rule {
+    kind: Arc<RuleKind>,
+    /// Of its name.
+    pub span: Span,
+    each: Vec<Node>,
+    /// What `each` binds.
+    names: Vec<String>,
+    when: Option<Node>,
+    pub says: Option<Template>,
+    arguments: Vec<(&'static str, Node)>,
+}
+
+impl Rule {
+    pub fn parse(ron: &Ron, registry: &Registry, mut scope: Scope) -> Result<Self> {
+        let (name, _) = ron.structure("a rule, such as `Require(that: \"...\")`")?;
+        let kind = registry.rule_kind(name.text).at(name.span)?;
+        let found = ron.arguments(&[&kind.arguments[..], &["each?", "when?", "says?"]].concat())?;
+        let (own, common) = found.split_at(kind.arguments.len());
+        let each = common[0].map(|each| scope.clauses(each)).transpose()?.unwrap_or_default();
+        let when = scope.optional(common[1])?;
+        let says = common[2].map(|says| scope.template(says)).transpose()?;
+        let given =
+            kind.arguments.iter().zip(own).filter_map(|(name, ron)| Some((name.trim_end_matches('?'), (*ron)?)));
+        let arguments = given.map(|(name, ron)| Ok((name, scope.expression(ron)?))).collect::<Result<_>>()?;
+        Ok(Self { kind, span: name.span, each, names: scope.into_locals(), when, says, arguments })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.kind.name
+    }
+
+    #[inline]
+    pub fn argument(&self, name: &str) -> Option<&Node> {
+        self.arguments.iter().find(|(other, _)| *other == name).map(|(_, node)| node)
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        let arguments = self.arguments.iter().map(|(_, node)| node);
+        self.each.iter().chain(&self.when).chain(arguments).chain(self.says.iter().flat_map(Template::nodes))
+    }
+
+    pub fn each_span(&self) -> Option<Span> {
+        Some(self.each.first()?.span.to(self.each.last()?.span))
+    }
+
+    /// Adds the rule's constraints to the model, and the number of each one's binding to `bindings`.
+    /// Gives how many bindings there were.
+    pub fn apply(&self, machine: &mut Machine, sources: &Sources, bindings: &mut Vec<u32>) -> Result<u32> {
+        let mut count = 0;
+        let applied = machine.for_each(&self.each, &mut |machine| {
+            if self.apply_once(machine, sources).map_err(|fault| self.blame(fault.at(self.span), machine))? {
+                bindings.push(count);
+            }
+            count += 1;
+            GO_ON
+        });
+        applied.map(|_| count)
+    }
+
+    #[inline]
+    fn apply_once(&self, machine: &mut Machine, sources: &Sources) -> Result<bool> {
+        let guard = match &self.when {
+            Some(when) => machine.eval(when)?.condition().at(when.span)?,
+            None => true.into(),
+        };
+        if guard.as_constant() == Some(0) {
+            return Ok(false);
+        }
+        (self.kind.build)(&mut Args { machine, rule: self, sources, guard, codes: None })?;
+        Ok(true)
+    }
+
+    /// Runs `inspect` with the names of `each` bound as they were for the binding numbered `binding`.
+    pub fn with_binding<T>(
+        &self,
+        binding: u32,
+        machine: &mut Machine,
+        mut inspect: impl FnMut(&mut Machine) -> T,
+    ) -> Option<T> {
+        let (mut passed, mut result) = (0, None);
+        let found = machine.for_each(&self.each, &mut |machine| {
+            passed += 1;
+            result = (passed > binding).then(|| inspect(machine));
+            Ok(if result.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        });
+        found.ok().and(result)
+    }
+
+    /// "c = (1, 2), d = (0, 1)", for the current binding.
+    pub fn bindings(&self, machine: &Machine) -> String {
+        let named = self.names.iter().zip(machine.locals()).filter(|(name, _)| *name != "_");
+        named.map(|(name, value)| format!("{name} = {}", value.brief())).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Adds the current binding to `fault`, and the clue in the instance that it is about.
+    #[cold]
+    pub fn blame(&self, fault: Fault, machine: &Machine) -> Fault {
+        let Some(each) = self.each_span().filter(|_| !fault.is_stop()) else { return fault };
+        let fault = fault.label(each, format!("where {}", self.bindings(machine)));
+        let clue = |value: &Value| Some((machine.builder.clues.find(None, value)?, value.brief()));
+        match machine.locals().iter().take(self.names.len()).find_map(clue) {
+            Some((span, point)) => fault.label(span, format!("this is {point}")),
+            None => fault,
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Comparisons and `in`. Each gives a `Bool` or a Boolean `Expr`, and maps over a table's values.
+
+use std::cmp::Ordering;
+
+use super::Value;
+use crate::definition::fault::{Fault, Result, fail};
+use crate::expr::Expr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::definition) enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+}
+
+impl Comparison {
+    #[inline]
+    pub fn apply(self, a: &Value, b: &Value) -> Result<Value> {
+        match (self, a, b) {
+            (Self::In | Self::NotIn, ..) => membership(a, b, self == Self::In),
+            (_, Value::Int(a), Value::Int(b)) => Ok(Value::Bool(self.holds(a.cmp(b)))),
+            (_, Value::Table(_), Value::Table(_)) => fail!("two tables cannot be compared; compare them key by key"),
+            (_, Value::Table(table), _) => table.map(|a| self.apply(a, b)),
+            (_, _, Value::Table(table)) => table.map(|b| self.apply(a, b)),
+            // This could only ever be false, so it is a slip: most often a missing clue.
+            (_, Value::Expr(_), other) | (_, other, Value::Expr(_)) if !other.is_number() && !other.is_variable() => {
+                Err(other.expected("a number"))
+            }
+            _ => self.relate(a, b),
+        }
+    }
+
+    /// About how many steps [`apply`](Self::apply) takes.
+    #[inline]
+    pub fn work(self, a: &Value, b: &Value) -> usize {
+        let is_indexed = matches!(self, Self::In | Self::NotIn) && a.is_constant() && !matches!(b, Value::Text(_));
+        if is_indexed && (b.is_constant() || !matches!(b, Value::List(_))) { 1 } else { a.extent().max(b.extent()) }
+    }
+
+    #[inline]
+    fn holds(self, order: Ordering) -> bool {
+        match self {
+            Self::Equal | Self::In => order.is_eq(),
+            Self::Unequal | Self::NotIn => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+        }
+    }
+
+    fn is_equality(self) -> bool {
+        matches!(self, Self::Equal | Self::Unequal)
+    }
+
+    fn relate(self, a: &Value, b: &Value) -> Result<Value> {
+        if a.is_constant() && b.is_constant() {
+            let equal = self == Self::Equal;
+            return Ok(Value::Bool(if self.is_equality() { (a == b) == equal } else { self.holds(a.order(b)?) }));
+        }
+        match (a, b) {
+            (Value::Choice(choice), other) | (other, Value::Choice(choice))
+                if self.is_equality() && other.is_constant() && choice.values().bulk().constant =>
+            {
+                choice.is(other, self == Self::Equal)
+            }
+            (Value::Choice(choice), _) if !(b.is_variable() && a.is_number() && b.is_number()) => {
+                choice.test(|a| self.relate(a, b))
+            }
+            (_, Value::Choice(choice)) if !(a.is_variable() && b.is_number()) => choice.test(|b| self.relate(a, b)),
+            _ if a.is_number() && b.is_number() => Ok(self.on_exprs(a.expr()?, b.expr()?).into()),
+            (Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) => self.on_lists(a, b),
+            (Value::Table(_), Value::Table(_)) => self.apply(a, b),
+            _ if self.is_equality() => Ok(Value::Bool(self == Self::Unequal)),
+            _ => Err(unordered(a, b)),
+        }
+    }
+
+    fn on_exprs(self, a: Expr, b: Expr) -> Expr {
+        match self {
+            Self::Equal | Self::In => a.equals(b),
+            Self::Unequal | Self::NotIn => a.differs(b),
+            Self::Less => a.less(b),
+            Self::AtMost => a.at_most(b),
+            Self::Greater => a.greater(b),
+            Self::AtLeast => a.at_least(b),
+        }
+    }
+
+    /// Lists are ordered as in a dictionary.
+    fn on_lists(self, a: &Value, b: &Value) -> Result<Value> {
+        let (a, b) = (a.items()?, b.items()?);
+        let by_length = Expr::from(self.holds(a.len().cmp(&b.len())));
+        let each = |test: Self| a.clone().zip(b.clone()).map(move |(a, b)| test.relate(&a, &b)?.expr());
+        let all = |test: Self| each(test).collect::<Result<Vec<Expr>>>();
+        Ok(Value::from(match self {
+            Self::Equal => by_length & Expr::all(all(self)?),
+            Self::Unequal => by_length | Expr::any(all(self)?),
+            _ => {
+                let strictly = if self.holds(Ordering::Less) { Self::Less } else { Self::Greater };
+                let pairs = all(strictly)?.into_iter().zip(all(Self::Equal)?);
+                pairs.rev().fold(by_length, |later, (decides, ties)| decides | (ties & later))
+            }
+        }))
+    }
+}
+
+/// `item in within` if `wanted`, else `item not in within`. Both are false where either side is undefined.
+#[inline]
+fn membership(item: &Value, within: &Value, wanted: bool) -> Result<Value> {
+    let found = match (item, within) {
+        (_, Value::Table(table)) if item.is_constant() => table.keys().position(item).is_some(),
+        (_, Value::List(list)) if item.is_constant() && list.bulk().constant => list.position(item).is_some(),
+        (Value::Point(point), Value::Shape(shape)) => shape.points().binary_search(point).is_ok(),
+        (Value::Point(point), Value::Edge(ends)) => ends.contains(point),
+        (Value::Text(part), Value::Text(text)) => text.contains(&**part),
+        (_, Value::Range(range)) if item.is_constant() => item.as_int().is_some_and(|value| range.contains(value)),
+        _ => return other_membership(item, within, wanted),
+    };
+    Ok(Value::Bool(found == wanted))
+}
+
+fn other_membership(item: &Value, within: &Value, wanted: bool) -> Result<Value> {
+    match (item, within) {
+        (Value::Point(_), Value::Choice(choice)) if wanted && choice.is_shape() => return Ok(choice.covers(item)),
+        (_, Value::Choice(choice)) => return choice.test(|within| membership(item, within, wanted)),
+        (Value::Choice(choice), _) => return choice.test(|item| membership(item, within, wanted)),
+        (Value::Expr(expr), Value::Range(range)) => {
+            if let Some((low, high)) = range.as_interval() {
+                let outside = || expr.clone().less(low) | expr.clone().greater(high);
+                return Ok(if wanted { expr.clone().among(low..=high) } else { outside() }.into());
+            }
+        }
+        _ => {}
+    }
+    let options = within.item_list()?;
+    let numbers: Option<Vec<i64>> = options.items().iter().map(Value::as_int).collect();
+    if let (Value::Expr(expr), Some(numbers), true) = (item, numbers, wanted) {
+        return Ok(expr.clone().among(numbers).into());
+    }
+    let test = if wanted { Comparison::Equal } else { Comparison::Unequal };
+    let tests = options.items().iter().map(|option| test.relate(item, option)?.expr()).collect::<Result<Vec<_>>>()?;
+    Ok(if wanted { Expr::any(tests) } else { Expr::all(tests) }.into())
+}
+
+#[cold]
+fn unordered(a: &Value, b: &Value) -> Fault {
+    match (a, b) {
+        (Value::None, _) | (_, Value::None) => Value::None.expected("a number"),
+        _ => Fault::new(format!("{} and {} have no order", a.describe(), b.describe())),
+    }
+}
+
+impl Value {
+    /// The order of two constants of one kind.
+    pub fn order(&self, other: &Self) -> Result<Ordering> {
+        if let (Some(a), Some(b)) = (self.as_int(), other.as_int()) {
+            return Ok(a.cmp(&b));
+        }
+        match (self, other) {
+            (Self::Point(a), Self::Point(b)) => Ok(a.cmp(b)),
+            (Self::Text(a), Self::Text(b)) => Ok(a.cmp(b)),
+            (Self::Range(a), Self::Range(b)) => {
+                // Two items settle how ranges go on.
+                let key = |range: &super::Range| {
+                    let mut items = range.items().map(|item| item.as_int());
+                    (items.next(), items.next(), items.len())
+                };
+                Ok(key(a).cmp(&key(b)))
+            }
+            _ if self.is_sequence() && other.is_sequence() => {
+                let (a, b) = (self.items()?, other.items()?);
+                let by_length = a.len().cmp(&b.len());
+                let mut orders = a.zip(b).map(|(a, b)| a.order(&b));
+                orders.find(|order| !matches!(order, Ok(Ordering::Equal))).unwrap_or(Ok(by_length))
+            }
+            _ => Err(unordered(self, other)),
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! Lists, which build an index of their items the first time that one is looked for.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::addresses::Addresses;
+use super::{Point, Value};
+use crate::definition::fault::Result;
+use crate::definition::limits::{ITEMS, NESTED_ITEMS, VALUE_DEPTH};
+
+pub(in crate::definition) type ListItems = SmallVec<[Value; 4]>;
+
+pub(in crate::definition) struct List {
+    items: ListItems,
+    bulk: Bulk,
+    index: OnceCell<Box<Index>>,
+    holders: OnceCell<Box<Holders>>,
+}
+
+/// What a list holds, at any depth. It bounds the memory, the time and the recursion of a walk over it.
+#[derive(Clone, Copy)]
+pub(in crate::definition) struct Bulk {
+    pub size: usize,
+    depth: u8,
+    pub constant: bool,
+    /// Whether an item is itself a shape, or itself a list.
+    pub has_shapes: bool,
+    pub has_lists: bool,
+}
+
+impl Default for Bulk {
+    fn default() -> Self {
+        Self { size: 0, depth: 1, constant: true, has_shapes: false, has_lists: false }
+    }
+}
+
+impl Bulk {
+    #[inline]
+    pub fn add(&mut self, item: &Value) {
+        self.size += 1;
+        match item {
+            Value::None | Value::Bool(_) | Value::Int(_) | Value::Point(_) => {}
+            Value::Expr(_) => self.constant = false,
+            Value::Edge(_) => self.has_shapes = true,
+            _ => self.add_compound(item),
+        }
+    }
+
+    fn add_compound(&mut self, item: &Value) {
+        match item {
+            Value::Text(text) => self.size += text.len() / size_of::<Value>(),
+            Value::Shape(shape) => {
+                self.has_shapes = true;
+                // A room that all of its cells share takes its memory once.
+                if Rc::strong_count(shape) == 1 {
+                    self.size += size_of_val(shape.points()) / size_of::<Value>();
+                }
+            }
+            Value::Range(_) => self.has_lists = true,
+            Value::List(list) => {
+                self.has_lists = true;
+                self.nest(list.bulk);
+            }
+            Value::Table(table) => {
+                [table.keys().bulk, table.values().bulk].into_iter().for_each(|bulk| self.nest(bulk))
+            }
+            Value::Choice(choice) => {
+                self.constant = false;
+                self.nest(choice.values().bulk);
+            }
+            _ => {}
+        }
+    }
+
+    fn nest(&mut self, inner: Self) {
+        self.size = self.size.saturating_add(inner.size).min(usize::MAX / 2);
+        self.depth = self.depth.max(inner.depth.saturating_add(1));
+        self.constant &= inner.constant;
+    }
+
+    #[inline]
+    pub fn check(self) -> Result<()> {
+        VALUE_DEPTH.check(self.depth).and(NESTED_ITEMS.check(self.size)).map(drop)
+    }
+}
+
+/// Where each value first occurs.
+struct Index {
+    addresses: Addresses,
+    first: Vec<u32>,
+    distinct: usize,
+}
+
+const NOWHERE: u32 = u32::MAX;
+
+/// For each member of any item, the positions of the items that hold it.
+struct Holders {
+    addresses: Addresses,
+    starts: Vec<u32>,
+    positions: Vec<u32>,
+}
+
+impl List {
+    pub fn new(items: ListItems) -> Self {
+        let mut bulk = Bulk::default();
+        items.iter().for_each(|item| bulk.add(item));
+        Self::with_bulk(items, bulk)
+    }
+
+    /// A list whose bulk was added up as it grew.
+    pub fn with_bulk(items: ListItems, bulk: Bulk) -> Self {
+        Self { items, bulk, index: OnceCell::new(), holders: OnceCell::new() }
+    }
+
+    /// The list of `items`, unless one of them is an error or they are too many.
+    #[inline]
+    pub fn try_from_iter(items: impl Iterator<Item = Result<Value>>) -> Result<Self> {
+        let mut list = ListItems::with_capacity(ITEMS.check(items.size_hint().0)?);
+        let mut bulk = Bulk::default();
+        for item in items {
+            let item = item?;
+            bulk.add(&item);
+            list.push(item);
+            ITEMS.check(list.len())?;
+            bulk.check()?;
+        }
+        Ok(Self::with_bulk(list, bulk))
+    }
+
+    #[inline]
+    pub fn items(&self) -> &[Value] {
+        &self.items
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    #[inline]
+    pub fn bulk(&self) -> Bulk {
+        self.bulk
+    }
+
+    #[inline]
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let addresses = Addresses::of(self.items.iter().cloned());
+            let (mut first, mut distinct) = (vec![NOWHERE; addresses.len()], 0);
+            for (position, item) in self.items.iter().enumerate() {
+                if let Some(address) = addresses.get(item).filter(|&address| first[address] == NOWHERE) {
+                    first[address] = position as u32;
+                    distinct += 1;
+                }
+            }
+            Box::new(Index { addresses, first, distinct })
+        })
+    }
+
+    /// Where `value` first occurs.
+    #[inline]
+    pub fn position(&self, value: &Value) -> Option<usize> {
+        const LONGEST_SCANNED: usize = 4;
+        if self.len() <= LONGEST_SCANNED {
+            return self.items.iter().position(|item| item == value);
+        }
+        let index = self.index();
+        index.at(index.addresses.get(value)?)
+    }
+
+    #[inline]
+    pub fn position_of_point(&self, point: Point) -> Option<usize> {
+        let index = self.index();
+        index.at(index.addresses.get_point(point)?)
+    }
+
+    /// For each item, where it first occurs.
+    pub fn first_positions(&self) -> impl Iterator<Item = usize> {
+        self.items.iter().filter_map(|item| self.position(item))
+    }
+
+    /// The list without its repeats.
+    pub fn distinct(self: &Rc<Self>) -> Rc<Self> {
+        if self.index().distinct == self.len() {
+            return self.clone();
+        }
+        let firsts = self.first_positions().enumerate().filter(|(position, first)| position == first);
+        Rc::new(firsts.map(|(position, _)| self.items[position].clone()).collect())
+    }
+
+    pub fn sorted(&self) -> Result<Self> {
+        // A merge sort, since the standard one cannot stop at a pair that has no order.
+        let mut runs = self.items.clone();
+        for width in std::iter::successors(Some(1), |width| Some(width * 2)).take_while(|&width| width < self.len()) {
+            let mut merged = ListItems::with_capacity(self.len());
+            for both in runs.chunks(2 * width) {
+                let (mut left, mut right) = both.split_at(width.min(both.len()));
+                while let (Some(a), Some(b)) = (left.first(), right.first()) {
+                    let lesser = if a.order(b)?.is_le() { &mut left } else { &mut right };
+                    merged.extend(lesser.split_off_first().cloned());
+                }
+                merged.extend(left.iter().chain(right).cloned());
+            }
+            runs = merged;
+        }
+        Ok(Self::with_bulk(runs, self.bulk))
+    }
+
+    /// The positions, in order, of the shapes and lists that hold `member`.
+    #[inline]
+    pub fn holders(&self, member: &Value) -> &[u32] {
+        let Holders { addresses, starts, positions } = &**self.holders.get_or_init(|| Box::new(Holders::of(self)));
+        addresses.get(member).map_or(&[], |address| &positions[starts[address] as usize..starts[address + 1] as usize])
+    }
+}
+
+impl Index {
+    #[inline]
+    fn at(&self, address: usize) -> Option<usize> {
+        Some(self.first[address]).filter(|&position| position != NOWHERE).map(|position| position as usize)
+    }
+}
+
+impl Holders {
+    fn of(list: &List) -> Self {
+        let addresses = Addresses::of(list.items.iter().flat_map(Value::members));
+        // Each pair is a member's address and its holder. A counting sort groups them.
+        let mut pairs = Vec::with_capacity(2 * list.len());
+        let mut starts = vec![0; addresses.len() + 2];
+        let mut latest = vec![NOWHERE; addresses.len()];
+        for (position, item) in (0..).zip(&list.items) {
+            for address in item.members().filter_map(|member| addresses.get(&member)) {
+                if std::mem::replace(&mut latest[address], position) != position {
+                    pairs.push((address as u32, position));
+                    starts[address + 2] += 1;
+                }
+            }
+        }
+        (2..starts.len()).for_each(|address| starts[address] += starts[address - 1]);
+        let mut positions = vec![0; pairs.len()];
+        for (address, position) in pairs {
+            let next = &mut starts[address as usize + 1];
+            positions[*next as usize] = position;
+            *next += 1;
+        }
+        Self { addresses, starts, positions }
+    }
+}
+
+impl FromIterator<Value> for List {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
+        Self::new(items.into_iter().collect())
+    }
+}

@@ -1,0 +1,88 @@
+//! The answer variables of a solution, as plain data.
+
+use serde::{Serialize, Serializer};
+
+use super::value::Value;
+
+/// The answer variables of one solution, by name.
+///
+/// It serializes as a map. A table is a map too, whose keys are text: the point (2, 3) is `"2,3"`,
+/// and a shape, an edge or a list has spaces between its parts. As a value, a point is `[2, 3]`.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Values(pub(super) Vec<(String, Value)>);
+
+impl Values {
+    /// The variables that differ from those of `other`, a solution of the same instance, named as in `shaded[(0, 1)]`.
+    pub fn differences(&self, other: &Self) -> Vec<String> {
+        let [ours, theirs] = [self, other].map(|values| values.0.iter().flat_map(|(name, value)| places(name, value)));
+        ours.zip(theirs).filter(|(ours, theirs)| ours.1 != theirs.1).map(|((place, _), _)| place).collect()
+    }
+}
+
+/// The name of the variable at `key` in the table called `name`.
+pub(super) fn place(name: &str, key: &Value) -> String {
+    let mut place = format!("{name}[");
+    key.write(&mut place, usize::MAX);
+    place + "]"
+}
+
+/// Each variable of a declaration, with its name.
+pub(super) fn places<'v>(name: &str, value: &'v Value) -> Vec<(String, &'v Value)> {
+    match value {
+        Value::Table(table) => table.entries().map(|(key, value)| (place(name, key), value)).collect(),
+        _ => vec![(name.into(), value)],
+    }
+}
+
+impl std::fmt::Debug for Values {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_map().entries(self.0.iter().map(|(name, value)| (name, value.brief()))).finish()
+    }
+}
+
+impl Serialize for Values {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeMap;
+        match self {
+            Self::None | Self::Expr(_) | Self::Choice(_) => serializer.serialize_none(),
+            Self::Bool(value) => serializer.serialize_bool(*value),
+            Self::Int(value) => serializer.serialize_i64(*value),
+            Self::Text(text) => serializer.serialize_str(text),
+            Self::Point(point) => [point.row, point.col].serialize(serializer),
+            Self::Range(range) => serializer.collect_seq(range.items()),
+            Self::Edge(_) | Self::Shape(_) | Self::List(_) => serializer.collect_seq(self.members()),
+            Self::Table(table) => {
+                let (mut map, mut text) = (serializer.serialize_map(Some(table.keys().len()))?, String::new());
+                for (key, value) in table.entries() {
+                    text.clear();
+                    write_key(key, &mut text);
+                    map.serialize_entry(&text, value)?;
+                }
+                map.end()
+            }
+        }
+    }
+}
+
+fn write_key(key: &Value, out: &mut String) {
+    match key {
+        Value::Point(point) => {
+            Value::Int(point.row.into()).write(out, usize::MAX);
+            out.push(',');
+            Value::Int(point.col.into()).write(out, usize::MAX);
+        }
+        Value::Edge(_) | Value::Shape(_) | Value::List(_) => {
+            for (position, part) in key.members().enumerate() {
+                out.extend((position > 0).then_some(' '));
+                write_key(&part, out);
+            }
+        }
+        _ => key.write(out, usize::MAX),
+    }
+}
