@@ -4,3 +4,4 @@ mod constraints;
 mod generate;
 mod layers;
 mod project;
+mod pitfalls;
