@@ -4,6 +4,7 @@ mod all_different;
 mod bounds;
 mod cardinality;
 mod connected;
+mod distinct_sum;
 mod flood;
 mod require;
 mod sum;

@@ -1,6 +1,7 @@
 //! A total within bounds.
 
 use super::bounds::{Bounds, bounds_methods};
+use super::distinct_sum::post_by_sets;
 use super::terms::{Reader, are_distinct, collect, scope_of};
 use crate::expr::Expr;
 use crate::kernel::IntVar;
@@ -36,6 +37,16 @@ impl Sum {
     pub fn distinct(self) -> Self {
         Self { distinct: true, ..self }
     }
+
+    /// Posts the total of distinct terms in a way that knows that they differ, if there is one.
+    fn post_fused(&self, post: &mut Post) -> bool {
+        let variables: Option<Vec<IntVar>> = self.terms.iter().map(Expr::as_variable).collect();
+        // A sum of two is pruned exactly as it is.
+        let variables = variables.filter(|variables| variables.len() > 2);
+        variables
+            .zip(self.bounds.constant_range())
+            .is_some_and(|(terms, (low, high))| post_by_sets(post, &terms, low, high))
+    }
 }
 
 impl Constraint for Sum {
@@ -54,9 +65,12 @@ impl Constraint for Sum {
     fn post(&self, post: &mut Post) {
         // A weighted variable is no variable of its own, but it has to be in range like one.
         self.terms.iter().chain(self.bounds.limits()).for_each(|term| post.check_range(term));
-        self.bounds.post(Expr::sum(&self.terms), post);
         if self.distinct {
             post.distinct(&self.terms);
+            if self.post_fused(post) {
+                return;
+            }
         }
+        self.bounds.post(Expr::sum(&self.terms), post);
     }
 }

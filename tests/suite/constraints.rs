@@ -22,6 +22,19 @@ fn sum() {
 }
 
 #[test]
+fn distinct_sum() {
+    audit_many(300, |maker| {
+        maker.ints =
+            (0..maker.rng.usize(3..6)).map(|_| maker.model.int(maker.rng.i64(-1..3)..maker.rng.i64(3..7))).collect();
+        let mut terms = maker.ints.clone();
+        terms.extend(maker.many(1, Maker::int));
+        let low = maker.rng.i64(0..16);
+        let sum = Sum::of(terms).at_least(low).at_most(low + maker.rng.i64(0..6) / 3).distinct();
+        maker.add(sum);
+    });
+}
+
+#[test]
 fn cardinality() {
     audit_many(400, |maker| {
         maker.variables(2, 5);

@@ -3,5 +3,5 @@
 mod constraints;
 mod generate;
 mod layers;
-mod project;
 mod pitfalls;
+mod project;

@@ -146,7 +146,7 @@ fn overflow_is_an_error_that_names_its_constraint() {
 fn sums_at_the_limit_are_exact() {
     let mut model = Model::new();
     let terms: [IntVar; 5] = ints(&mut model, -MAX_VALUE, MAX_VALUE);
-    model.require(Expr::sum(terms).at_least(Expr::from(terms[0]) + MAX_VALUE + terms[1] + terms[2] + terms[3]));
+    model.require(Expr::sum(terms).at_least(Expr::sum(terms[..4].iter().copied()) + MAX_VALUE));
     terms[..4].iter().for_each(|&x| model.fix(x, MAX_VALUE));
     assert_only(&model, &[(terms[4], MAX_VALUE)]);
 }
@@ -183,7 +183,7 @@ fn free_variables_multiply_the_count() {
 
 #[test]
 fn empty_scopes() {
-    let none = || [IntVar::constant(0); 0];
+    let none = std::iter::empty::<IntVar>;
     let mut model = Model::new();
     model.add(Sum::of(none()).eq(0));
     model.require(Expr::all(none()) & !Expr::any(none()));
@@ -296,8 +296,11 @@ fn a_million_cell_snake_needs_no_deep_stack() {
     const SIDE: usize = 1000;
     let solve = || {
         let mut model = Model::new();
-        let on_snake = |cell: usize| (cell / SIDE).is_multiple_of(2) || cell % SIDE == (cell / SIDE % 4 == 1) as usize * (SIDE - 1);
-        let cells: Vec<BoolVar> = (0..SIDE * SIDE).map(|cell| if on_snake(cell) { model.bool() } else { BoolVar::FALSE }).collect();
+        let on_snake = |cell: usize| {
+            (cell / SIDE).is_multiple_of(2) || cell % SIDE == (cell / SIDE % 4 == 1) as usize * (SIDE - 1)
+        };
+        let cells: Vec<BoolVar> =
+            (0..SIDE * SIDE).map(|cell| if on_snake(cell) { model.bool() } else { BoolVar::FALSE }).collect();
         model.fix(cells[0], true);
         model.fix(cells[SIDE * (SIDE - 1)], true);
         model.add(Connected::nodes(Graph::grid(SIDE, SIDE), cells));

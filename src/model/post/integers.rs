@@ -6,7 +6,6 @@ use super::Post;
 use super::logic::Literals;
 use crate::expr::{Binary, Expr, Interval, Node, Op};
 use crate::kernel::{BoolVar, Event, IntVar, MAX_VALUE, Priority, Ranges, State, Variable};
-use crate::model::Error;
 use crate::propagators::BinaryFunction;
 
 pub(super) const UNBOUNDED: Interval = (i128::MIN, i128::MAX);
@@ -89,10 +88,7 @@ impl Post<'_> {
                 self.define_extreme(&args, is_max, bounds)
             }
             Op::Cases => self.define_cases(node),
-            _ => {
-                self.report(|constraint| Error::TooLarge { constraint });
-                IntVar::constant(0)
-            }
+            _ => self.bool(term).view(),
         }
     }
 

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::Post;
 use crate::expr::{Expr, Node, Op};
 use crate::kernel::{BoolVar, Domain, IntVar, Ranges, State, Variable};
+use crate::model::Error;
 
 pub(super) type Literals = SmallVec<[BoolVar; 16]>;
 
@@ -53,6 +54,10 @@ impl Post<'_> {
     }
 
     fn reify(&mut self, condition: &Expr) -> BoolVar {
+        if condition.node().is_some_and(|node| node.op == Op::TooLarge) {
+            self.report(|constraint| Error::TooLarge { constraint });
+            return BoolVar::FALSE;
+        }
         let Some(node) = condition.node().filter(|node| node.op.is_boolean()) else {
             return self.bool(&condition.clone().truth());
         };
@@ -151,7 +156,7 @@ impl Post<'_> {
                 let guard = !self.disjunction(Literals::from_slice(&unless), None);
                 self.enforce_among(guard, &node.args[0], &set.complement());
             }
-            _ => unreachable!("only conditions are enforced"),
+            _ => _ = self.bool(condition),
         }
     }
 

@@ -74,6 +74,13 @@ impl Post<'_> {
     /// An integer helper for the constraint's own use. It never changes a count.
     pub fn new_int(&mut self, domain: impl Domain) -> IntVar {
         self.made_helpers = true;
+        self.derived_int(domain)
+    }
+
+    /// As [`new_int`](Self::new_int), with the promise that each solution of the constraint leaves
+    /// it one value. That lets the solver use faster methods.
+    pub fn derived_int(&mut self, domain: impl Domain) -> IntVar {
+        self.made_helpers |= !self.store().is_true(self.guard);
         let values = Ranges::of(&domain);
         if values.bounds().is_none() {
             self.clause([]);
