@@ -249,7 +249,7 @@ impl Machine<'_> {
     pub(super) fn collect<T>(&mut self, node: &Node, mut convert: impl FnMut(&Value) -> Result<T>) -> Result<Vec<T>> {
         let mut all = Vec::new();
         let other = self.each_value(node, &mut |value| {
-            all.push(convert(&value)?);
+            all.push(convert(value)?);
             ITEMS.check(all.len()).and(GO_ON)
         })?;
         match other {

@@ -74,20 +74,22 @@ impl Instance {
         &self.built.goal
     }
 
-    /// Runs `run` with no limit on time: an answer that was found has to be written.
-    fn evaluate<T>(&self, solution: Option<&Solution>, run: impl FnOnce(&mut Machine) -> T) -> T {
-        let scratch = World::new(&self.program.globals);
-        let machine = Machine::new(&self.program.globals, &self.world, Limits::default());
-        run(&mut match solution {
-            Some(solution) => machine.with_solution(solution, &scratch),
-            None => machine,
-        })
+    /// It has no limit on time: an answer that was found has to be written.
+    fn machine(&self) -> Machine<'_> {
+        Machine::new(&self.program.globals, &self.world, Limits::default())
+    }
+
+    /// Runs `run` with each variable a constant.
+    fn evaluate<T>(&self, solution: &Solution, run: impl FnOnce(&mut Machine) -> T) -> T {
+        let (scratch, mut machine) = (World::new(&self.program.globals), self.machine());
+        machine.take_solution(solution, &scratch);
+        run(&mut machine)
     }
 
     /// A solution of the model as the definition's `output` prints it. Every line ends in `\n`.
     pub fn answer(&self, solution: &Solution) -> Result<String, Diagnostic> {
         let mut text = String::new();
-        let written = self.evaluate(Some(solution), |machine| match &self.program.output {
+        let written = self.evaluate(solution, |machine| match &self.program.output {
             Some(sections) => sections.iter().try_for_each(|section| section.write(machine, &mut text)),
             None => output::write_default(&self.program.answers, machine, &mut text),
         });
@@ -96,7 +98,7 @@ impl Instance {
 
     /// The answer variables in a solution of the model.
     pub fn values(&self, solution: &Solution) -> Values {
-        self.evaluate(Some(solution), |machine| {
+        self.evaluate(solution, |machine| {
             let named = |&global: &usize| {
                 (machine.globals[global].name.clone(), machine.global(global).cloned().unwrap_or_default())
             };
@@ -104,27 +106,25 @@ impl Instance {
         })
     }
 
-    /// The rule that made a constraint, and which of its bindings did.
-    fn origin(&self, constraint: usize) -> Option<(&Rule, u32)> {
-        let rule = self.built.rules.partition_point(|&(end, _)| end <= constraint);
-        self.program.rules.get(rule).zip(self.built.bindings.get(constraint).copied())
+    /// The rule that made a constraint, and a machine with the names of its `each` bound as they were then.
+    fn origin(&self, constraint: usize) -> Option<(&Rule, Machine<'_>)> {
+        let rule = self.program.rules.get(self.built.rules.partition_point(|&(end, _)| end <= constraint))?;
+        let mut machine = self.machine();
+        rule.rebind(*self.built.bindings.get(constraint)?, &mut machine).ok().map(|()| (rule, machine))
     }
 
     /// What the constraint numbered `constraint` asks for: its rule's `says`, or else the rule's name
     /// and bindings. A `says` that mentions variables needs a solution.
     pub fn says(&self, constraint: usize, solution: Option<&Solution>) -> String {
-        let said = self.origin(constraint).and_then(|(rule, binding)| {
-            let say = |machine: &mut Machine| {
-                let (bindings, mut text) = (rule.bindings(machine), String::new());
-                match &rule.says {
-                    Some(says) if machine.fill(says, &mut text).is_ok() => text,
-                    _ if bindings.is_empty() => rule.name().into(),
-                    _ => format!("{} where {bindings}", rule.name()),
-                }
-            };
-            self.evaluate(solution, |machine| rule.with_binding(binding, machine, say))
-        });
-        said.unwrap_or_else(|| format!("constraint {constraint}"))
+        let scratch = World::new(&self.program.globals);
+        let Some((rule, mut machine)) = self.origin(constraint) else { return format!("constraint {constraint}") };
+        solution.into_iter().for_each(|solution| machine.take_solution(solution, &scratch));
+        let (bindings, mut text) = (rule.bindings(&machine), String::new());
+        match &rule.says {
+            Some(says) if machine.fill(says, &mut text).is_ok() => text,
+            _ if bindings.is_empty() => rule.name().into(),
+            _ => format!("{} where {bindings}", rule.name()),
+        }
     }
 
     /// Points an error from the solver at the rule, or the objective, that it is about.
@@ -134,12 +134,7 @@ impl Instance {
         }
         let fault = || Fault::new(error.to_string());
         self.sources.diagnose(match error.constraint().and_then(|constraint| self.origin(constraint)) {
-            Some((rule, binding)) => {
-                let blame = |machine: &mut Machine| rule.blame(fault(), machine);
-                self.evaluate(None, |machine| rule.with_binding(binding, machine, blame))
-                    .unwrap_or_else(fault)
-                    .at(rule.span)
-            }
+            Some((rule, machine)) => rule.blame(fault().at(rule.span), &machine, &self.built.builder.clues),
             None => {
                 let mut others =
                     self.program.goal.objective().into_iter().chain(self.program.search.iter().map(|hint| &hint.on));

@@ -13,7 +13,7 @@ use super::value::{Frame, List, Point, Table, Value};
 pub(super) enum Section {
     Line(Template),
     Lines(Node),
-    Grid { of: Node, size: [Option<Node>; 2], style: Style, numbers_regions: bool },
+    Grid { of: Node, size: Box<[Option<Node>; 2]>, style: Style, numbers_regions: bool },
 }
 
 /// How the cells of a grid are written.
@@ -48,7 +48,7 @@ impl Section {
         let spaced = kind != "Chars";
         let blank = blank.map_or(Ok(if spaced { "-" } else { "." }), Ron::string)?.into();
         let style = Style { symbols, first: first.map_or(Ok(0), Ron::int)?, blank, spaced };
-        let size = [scope.optional(rows)?, scope.optional(cols)?];
+        let size = Box::new([scope.optional(rows)?, scope.optional(cols)?]);
         Ok(Self::Grid { of: scope.expression(of)?, size, style, numbers_regions: kind == "Regions" })
     }
 
@@ -69,7 +69,8 @@ impl Section {
                     .map(|()| end_line(out))
                     .at(of.span)
             }),
-            Self::Grid { of, size: [rows, cols], style, numbers_regions } => {
+            Self::Grid { of, size, style, numbers_regions } => {
+                let [rows, cols] = &**size;
                 let cells = machine.eval(of)?;
                 let mut size = |node: &Option<Node>| node.as_ref().map(|node| machine.size(node)).transpose();
                 let size = [size(rows)?, size(cols)?];

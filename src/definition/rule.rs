@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::eval::{GO_ON, Machine};
 use super::fault::{At, Fault, Result, Sources, Span};
+use super::input::Clues;
 use super::registry::RuleKind;
 use super::syntax::{Node, Scope, Template};
 use super::tree::Ron;
@@ -61,7 +62,10 @@ impl Rule {
     pub fn apply(&self, machine: &mut Machine, sources: &Sources, bindings: &mut Vec<u32>) -> Result<u32> {
         let mut count = 0;
         let applied = machine.for_each(&self.each, &mut |machine| {
-            if self.apply_once(machine, sources).map_err(|fault| self.blame(fault.at(self.span), machine))? {
+            if self
+                .apply_once(machine, sources)
+                .map_err(|fault| self.blame(fault.at(self.span), machine, &machine.builder.clues))?
+            {
                 bindings.push(count);
             }
             count += 1;
@@ -83,20 +87,10 @@ impl Rule {
         Ok(true)
     }
 
-    /// Runs `inspect` with the names of `each` bound as they were for the binding numbered `binding`.
-    pub fn with_binding<T>(
-        &self,
-        binding: u32,
-        machine: &mut Machine,
-        mut inspect: impl FnMut(&mut Machine) -> T,
-    ) -> Option<T> {
-        let (mut passed, mut result) = (0, None);
-        let found = machine.for_each(&self.each, &mut |machine| {
-            passed += 1;
-            result = (passed > binding).then(|| inspect(machine));
-            Ok(if result.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        });
-        found.ok().and(result)
+    /// Leaves the names of `each` bound as they were for the binding numbered `binding`.
+    pub fn rebind(&self, binding: u32, machine: &mut Machine) -> Result<()> {
+        let mut earlier = 0..binding;
+        machine.for_each(&self.each, &mut |_| earlier.next().map_or(Ok(ControlFlow::Break(())), |_| GO_ON)).map(drop)
     }
 
     /// "c = (1, 2), d = (0, 1)", for the current binding.
@@ -107,10 +101,10 @@ impl Rule {
 
     /// Adds the current binding to `fault`, and the clue in the instance that it is about.
     #[cold]
-    pub fn blame(&self, fault: Fault, machine: &Machine) -> Fault {
+    pub fn blame(&self, fault: Fault, machine: &Machine, clues: &Clues) -> Fault {
         let Some(each) = self.each_span().filter(|_| !fault.is_stop()) else { return fault };
         let fault = fault.label(each, format!("where {}", self.bindings(machine)));
-        let clue = |value: &Value| Some((machine.builder.clues.find(None, value)?, value.brief()));
+        let clue = |value: &Value| Some((clues.find(None, value)?, value.brief()));
         match machine.locals().iter().take(self.names.len()).find_map(clue) {
             Some((span, point)) => fault.label(span, format!("this is {point}")),
             None => fault,

@@ -26,8 +26,10 @@ pub(super) enum Data<'a> {
     List(Vec<Ron<'a>>),
     Map(Vec<(Ron<'a>, Ron<'a>)>),
     /// `Name`, `Name(a, b)` or `Name(x: a, y: b)`. A tuple has an empty name.
-    Struct(Name<'a>, Vec<(Option<Name<'a>>, Ron<'a>)>),
+    Struct(Name<'a>, Vec<Argument<'a>>),
 }
+
+pub(super) type Argument<'a> = (Option<Name<'a>>, Ron<'a>);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Name<'a> {
@@ -124,7 +126,7 @@ impl<'a> Ron<'a> {
     }
 
     /// The name and the arguments of a struct. `kind` says what it should have been.
-    pub fn structure(&self, kind: &str) -> Result<(Name<'a>, &[(Option<Name<'a>>, Self)])> {
+    pub fn structure(&self, kind: &str) -> Result<(Name<'a>, &[Argument<'a>])> {
         match &self.data {
             Data::Struct(name, arguments) => Ok((*name, arguments)),
             _ => Err(self.expected(kind)),
@@ -360,7 +362,7 @@ impl<'a> Visitor<'a> for &Cursor<'a> {
 struct Arguments<'c, 'a>(&'c Cursor<'a>);
 
 impl<'a> Visitor<'a> for Arguments<'_, 'a> {
-    type Value = Vec<(Option<Name<'a>>, Ron<'a>)>;
+    type Value = Vec<Argument<'a>>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("arguments")

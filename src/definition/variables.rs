@@ -178,16 +178,10 @@ impl Declaration {
 
     /// The constants that `variables`, made by [`create`](Self::create), are in `solution`.
     pub fn read(&self, variables: Option<&Value>, solution: &Solution) -> Result<Value> {
-        let read = |variable: &Value| {
-            let number = match variable {
-                Value::Choice(choice) => {
-                    let chosen = choice.cases().find(|(condition, _)| solution.evaluate(condition) == Some(1));
-                    return Ok(chosen.map_or(Value::None, |(_, value)| value.clone()));
-                }
-                Value::Expr(expr) => expr.as_variable().map_or(0, |variable| solution.get(variable)),
-                constant => constant.int()?,
-            };
-            Ok(if matches!(self.kind, Kind::Bool) { Value::Bool(number != 0) } else { Value::Int(number) })
+        let read = |variable: &Value| match self.kind {
+            Kind::Bool => variable.in_solution(solution)?.truth(),
+            Kind::Int { .. } => variable.in_solution(solution)?.int().map(Value::Int),
+            Kind::OneOf { .. } => variable.in_solution(solution),
         };
         match variables.unwrap_or(&Value::None) {
             Value::Table(table) => table.map(read),

@@ -42,6 +42,7 @@ pub trait Variable: Copy {
 
 /// How an [`IntVar`] reads its slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(u32)]
 pub(crate) enum Form {
     /// Bit `i` of the word stands for the value `data + i`.
     Word,

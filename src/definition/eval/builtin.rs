@@ -26,6 +26,8 @@ pub(super) enum Run {
     /// Spends from the budget for whatever else it does.
     Board(fn(&Board, &[Value], &mut Budget) -> Result<Value>),
     Fold(Fold),
+    /// Is given a choice as it is, and not case by case.
+    Whole(fn(&[Value]) -> Result<Value>),
 }
 
 impl Builtin {
@@ -63,12 +65,12 @@ impl Machine<'_> {
 
     fn run_builtin(&mut self, builtin: &Builtin, arguments: &[Value]) -> Result<Value> {
         for (position, argument) in arguments.iter().enumerate() {
-            if let Value::Choice(choice) = argument {
+            if let (Value::Choice(choice), false) = (argument, matches!(builtin.run, Run::Whole(_))) {
                 return choice.map(|case| self.run_builtin(builtin, &replaced(arguments, position, case)));
             }
         }
         let result = match builtin.run {
-            Run::Quick(run) => run(arguments),
+            Run::Quick(run) | Run::Whole(run) => run(arguments),
             Run::Scan(run) => {
                 self.budget.spend(arguments.iter().map(Value::extent).sum()).and_then(|()| run(arguments))
             }

@@ -46,14 +46,23 @@ impl Folding {
     }
 
     #[inline]
-    fn add(&mut self, value: Value) -> Flow {
+    fn add(&mut self, value: &Value) -> Flow {
         let is_logical = matches!(self.fold, Fold::Any | Fold::All | Fold::Leading);
-        let value = if is_logical { value.truth()? } else { value };
-        if value.is_variable() {
-            ITEMS.check(self.open.len() + 1)?;
-            self.open.push(value.expr()?);
-            return GO_ON;
-        }
+        let term = match value {
+            // `any` and `all` take the truth of a term themselves.
+            Value::Expr(term) if self.fold != Fold::Leading => term.clone(),
+            _ if is_logical => match value.truth()? {
+                Value::Expr(term) => term,
+                truth => return self.add_constant(truth),
+            },
+            Value::Choice(choice) => choice.expr()?,
+            _ => return self.add_constant(value.clone()),
+        };
+        self.open.push(term);
+        ITEMS.check(self.open.len()).and(GO_ON)
+    }
+
+    fn add_constant(&mut self, value: Value) -> Flow {
         let so_far = |start: i64| self.constant.as_ref().and_then(Value::as_int).unwrap_or(start);
         let is_true = matches!(value, Value::Bool(true));
         self.constant = Some(match self.fold {
@@ -78,8 +87,8 @@ impl Folding {
         GO_ON
     }
 
-    fn finish(self) -> Result<Value> {
-        let Self { fold, constant, mut open } = self;
+    fn finish(&mut self) -> Result<Value> {
+        let (fold, constant, open) = (self.fold, self.constant.take(), &mut self.open);
         if open.is_empty() {
             return Ok(match (constant, fold) {
                 (Some(value), _) => value,
@@ -93,6 +102,7 @@ impl Folding {
             (1..open.len()).for_each(|last| open[last] = open[last - 1].clone() & open[last].clone());
         }
         open.extend(constant.map(|value| value.expr()).transpose()?);
+        let open = open.iter();
         Ok(Value::from(match fold {
             Fold::Sum | Fold::Leading => Expr::sum(open),
             Fold::Product => Expr::product(open),
@@ -113,7 +123,7 @@ impl Machine<'_> {
             }
         } else {
             for argument in arguments {
-                _ = folding.add(self.eval(argument)?).at(argument.span)?;
+                _ = folding.add(&self.eval(argument)?).at(argument.span)?;
             }
         }
         self.budget.hold(size_of_val(&folding.open[..]));
@@ -128,7 +138,7 @@ fn fold_chosen(fold: Fold, list: &Value) -> Result<Value> {
     }
     let mut folding = Folding::new(fold);
     for value in list.value_list()?.items() {
-        if folding.add(value.clone())?.is_break() {
+        if folding.add(value)?.is_break() {
             break;
         }
     }

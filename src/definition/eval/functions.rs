@@ -1,7 +1,7 @@
 //! The built-in functions on numbers, lists and tables.
 
 use super::builtin::Builtin;
-use super::builtin::Run::{Quick, Scan};
+use super::builtin::Run::{Quick, Scan, Whole};
 use crate::definition::fault::{Fault, Result, fail};
 use crate::definition::limits::{ITEMS, NESTED_ITEMS, TEXT_BYTES};
 use crate::definition::value::{List, Range, Value};
@@ -13,6 +13,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin::new("range", "start?, end, step?", Quick(range)),
     Builtin::new("keys", "table", Quick(|arguments| Ok(Value::List(arguments[0].table()?.keys().clone())))),
     Builtin::new("values", "table", Quick(|arguments| arguments[0].value_list().map(Value::List))),
+    Builtin::new("options", "choice", Whole(options)),
     Builtin::new("zip", "list, list, ...", Quick(zip)),
     Builtin::new("enumerate", "list", Quick(enumerate)),
     Builtin::new("distinct", "values", Scan(|arguments| Ok(Value::List(constants(&arguments[0])?.distinct())))),
@@ -48,6 +49,14 @@ fn range(arguments: &[Value]) -> Result<Value> {
         _ => Range::new(arguments[0].int()?, arguments[1].int()?, arguments.get(2).map_or(Ok(1), Value::int)?),
     };
     Ok(Value::Range(range?.into()))
+}
+
+fn options(arguments: &[Value]) -> Result<Value> {
+    match &arguments[0] {
+        Value::Choice(choice) => Ok(Value::List(choice.values().clone())),
+        Value::Expr(_) => Err(arguments[0].expected("a `OneOf`")),
+        only => Ok([only.clone()].into_iter().collect()),
+    }
 }
 
 fn zip(arguments: &[Value]) -> Result<Value> {

@@ -1,5 +1,8 @@
 //! The built-in functions on points, shapes and the board.
 
+use std::borrow::Cow;
+use std::iter::StepBy;
+use std::ops::Range;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -22,9 +25,13 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin::new("neighbours", "cell", Run::Board(neighbours)),
     Builtin::new("around", "cell", Run::Board(around)),
     Builtin::new("ray", "point, step", Run::Board(ray)),
-    Builtin::new("windows", "height, width", Run::Board(|board, size, budget| rectangles(board, size, false, budget))),
+    Builtin::new(
+        "windows",
+        "height, width, holding?",
+        Run::Board(|board, size, budget| rectangles(board, size, false, budget)),
+    ),
     Builtin::new("blocks", "height, width", Run::Board(|board, size, budget| rectangles(board, size, true, budget))),
-    Builtin::new("placements", "picture", Run::Board(placements)),
+    Builtin::new("placements", "picture, within?", Run::Board(placements)),
     Builtin::new("marked", "characters", Run::Board(marked)),
     Builtin::new("regions", "table", Run::Board(regions)),
 ];
@@ -38,22 +45,28 @@ fn points(value: &Value) -> Result<Points> {
 }
 
 fn at(arguments: &[Value]) -> Result<Value> {
-    let (shapes, place) = (arguments[0].item_list()?, arguments[1].constant()?);
+    let shapes = arguments[0].item_list()?;
+    Ok(meeting(&shapes, &arguments[1])?.iter().map(|&position| shapes.items()[position as usize].clone()).collect())
+}
+
+/// The positions, in order, of the `shapes` that hold a point or any of several.
+pub(super) fn meeting<'s>(shapes: &'s List, place: &Value) -> Result<Cow<'s, [u32]>> {
     let bulk = shapes.bulk();
     if let Some(first) = shapes.items().first().filter(|_| !bulk.has_shapes && !bulk.has_lists) {
         return Err(first.expected("shapes or edges"));
     }
-    let shape = |&position: &u32| shapes.items()[position as usize].clone();
-    if !place.is_sequence() {
-        return Ok(shapes.holders(place).iter().map(shape).collect());
+    if !place.constant()?.is_sequence() {
+        return Ok(shapes.holders(place).into());
     }
-    let mut met = SmallVec::<[u32; 64]>::new();
-    for member in place.items()? {
-        met.extend_from_slice(shapes.holders(&member));
+    let mut met = Vec::with_capacity(64);
+    for member in place.item_list()?.items() {
+        met.extend_from_slice(shapes.holders(member));
+        ITEMS.check(met.len())?;
     }
-    met.sort_unstable();
+    // This sort merges runs that are in order already.
+    met.sort();
     met.dedup();
-    Ok(met.iter().map(shape).collect())
+    Ok(met.into())
 }
 
 fn sides(arguments: &[Value]) -> Result<Value> {
@@ -129,42 +142,45 @@ fn ray(board: &Board, arguments: &[Value], _: &mut Budget) -> Result<Value> {
     Ok(std::iter::successors(next(&from), next).map(Value::Point).collect())
 }
 
-/// Adds the shifts of `shape`, which is sorted, that put its top left corner at each of `corners` and lie on the board.
+/// Adds the shifts of `shape`, which is sorted, by each of `corners` that leaves all of its points open.
 fn shifts(
-    board: &Board,
     shape: &[Point],
     corners: impl Iterator<Item = Point>,
+    is_open: impl Fn(Point) -> bool,
     placed: &mut Vec<Value>,
     budget: &mut Budget,
 ) -> Result<()> {
     for corner in corners {
         budget.spend_with(shape.len(), placed.len() * (size_of_val(shape) + size_of::<Shape>()))?;
-        let shifted = shape.iter().map(|point| point.step(corner));
-        if shifted.clone().all(|point| board.has(point)) {
+        if shape.iter().all(|point| is_open(point.step(corner))) {
             ITEMS.check(placed.len() + 1)?;
-            placed.push(Shape::of_sorted(shifted.collect()));
+            let mut shifted = Points::from_slice(shape);
+            shifted.iter_mut().for_each(|point| *point = point.step(corner));
+            placed.push(Shape::of_sorted(shifted));
         }
     }
     Ok(())
 }
 
-/// The top left corners at which something of this height and width fits, at intervals of `stride`.
-fn corners(board: &Board, size: [usize; 2], stride: [usize; 2]) -> Result<impl Iterator<Item = Point> + use<>> {
-    let (height, width) = board.size()?;
-    let starts = move |axis: usize, room: usize| (0..(room + 1).saturating_sub(size[axis])).step_by(stride[axis]);
-    Ok(starts(0, height).flat_map(move |row| starts(1, width).map(move |col| Point::of_grid(row, col))))
-}
-
-fn rectangles(board: &Board, size: &[Value], apart: bool, budget: &mut Budget) -> Result<Value> {
-    let (size, mut placed) = ([size[0].size()?, size[1].size()?], Vec::new());
+fn rectangles(board: &Board, arguments: &[Value], apart: bool, budget: &mut Budget) -> Result<Value> {
+    let (size, room) = ([arguments[0].size()?, arguments[1].size()?], <[usize; 2]>::from(board.size()?));
     if size.contains(&0) {
         fail!("a block has at least one row and one column");
     }
-    let mut corners = corners(board, size, if apart { size } else { [1, 1] })?.peekable();
-    if corners.peek().is_some() {
-        let block: Points =
-            (0..size[0]).flat_map(|row| (0..size[1]).map(move |col| Point::of_grid(row, col))).collect();
-        shifts(board, &block, corners, &mut placed, budget)?;
+    let held = arguments.get(2).map(Value::point).transpose()?;
+    let starts = |axis: usize| {
+        let fitting = (room[axis] + 1).saturating_sub(size[axis]);
+        let held = held.map(|point| usize::try_from([point.row, point.col][axis] + 1).unwrap_or(0));
+        let range = held.map_or(0..fitting, |after| after.saturating_sub(size[axis])..fitting.min(after));
+        range.step_by(if apart { size[axis] } else { 1 })
+    };
+    let grid = |rows: StepBy<Range<usize>>, cols: StepBy<Range<usize>>| {
+        rows.flat_map(move |row| cols.clone().map(move |col| Point::of_grid(row, col)))
+    };
+    let mut placed = Vec::new();
+    if starts(0).len() > 0 && starts(1).len() > 0 {
+        let block: Points = grid((0..size[0]).step_by(1), (0..size[1]).step_by(1)).collect();
+        shifts(&block, grid(starts(0), starts(1)), |point| board.has(point), &mut placed, budget)?;
     }
     Ok(List::new(placed.into()).into())
 }
@@ -179,18 +195,27 @@ fn placements(board: &Board, arguments: &[Value], budget: &mut Budget) -> Result
         }
         other => points(other)?,
     };
+    board.size()?;
     let is_hex = matches!(board.kind, Kind::Hex);
+    let region = match arguments.get(1) {
+        Some(within) => {
+            Rc::new(points(within)?.into_iter().filter(|&point| board.has(point)).map(Value::Point).collect::<List>())
+                .distinct()
+        }
+        None => board.cells.clone(),
+    };
     let (mut seen, mut placed) = (Vec::<Points>::new(), Vec::new());
     for turn in 0..2 * board.steps().len() {
-        let Some(Frame { first, last }) = Frame::around(shape.iter().copied()) else {
+        let Some(Frame { first, .. }) = Frame::around(shape.iter().copied()) else {
             fail!("{} has no cells", quoted(&arguments[0].brief()));
         };
         shape = shape.iter().map(|point| point.plus(first.reversed())).collect::<Result<_>>()?;
         shape.sort_unstable();
         shape.dedup();
         if !seen.contains(&shape) {
-            let size = [last.row - first.row, last.col - first.col].map(|extent| extent as usize + 1);
-            shifts(board, &shape, corners(board, size, [1, 1])?, &mut placed, budget)?;
+            // Each shift puts the shape's first point on a cell of the region.
+            let corners = region.items().iter().filter_map(Value::as_point).map(|cell| cell.step(shape[0].reversed()));
+            shifts(&shape, corners, |point| region.position_of_point(point).is_some(), &mut placed, budget)?;
             seen.push(shape.clone());
         }
         for Point { row, col } in &mut shape {

@@ -1,9 +1,12 @@
 //! Comprehensions, and going through the values of an expression without making a list of them.
 
+use std::borrow::{Borrow, Cow};
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use super::Machine;
+use super::geometry::meeting;
+use super::operations::Indexed;
 use crate::definition::fault::{At, Result, counted, fail};
 use crate::definition::limits::{Budget, ITEMS};
 use crate::definition::syntax::{Node, Op, Target};
@@ -68,41 +71,84 @@ impl Machine<'_> {
 
     /// Hands `sink` each value of the list or table that `node` stands for. If that is neither,
     /// it is given back untouched.
-    #[inline]
-    pub fn each_value(&mut self, node: &Node, sink: &mut impl FnMut(Value) -> Flow) -> Result<Option<Value>> {
+    pub fn each_value(&mut self, node: &Node, sink: &mut dyn FnMut(&Value) -> Flow) -> Result<Option<Value>> {
         let whole = match (&node.op, &node.operands[..]) {
             (Op::ListFor, [clauses @ .., item]) => {
-                return self.for_each(clauses, &mut |machine| sink(machine.eval(item)?).at(item.span)).map(|_| None);
+                return self.for_each(clauses, &mut |machine| sink(&machine.eval(item)?).at(item.span)).map(|_| None);
+            }
+            (Op::List, items) => {
+                for item in items {
+                    if sink(&self.eval(item)?).at(item.span)?.is_break() {
+                        break;
+                    }
+                }
+                return Ok(None);
             }
             (Op::Subscript, [base, subscript]) => {
-                let (indexed, keys) = (self.indexed(base)?, self.eval(subscript)?);
-                if indexed.base.gathers(&keys) && keys.is_constant() {
-                    let values = keys.items()?.map(|key| indexed.get(&key));
-                    return self.pour(values, sink).map(|()| None).at(node.span);
+                let indexed = self.indexed(base)?;
+                if let Some(table) = indexed.as_table()
+                    && let Some(place) = self.place_among(table, subscript)?
+                {
+                    let met = meeting(table.keys(), &place).at(subscript.span)?;
+                    return self.pour(met.iter().map(|&key| &table.values().items()[key as usize]), sink).at(node.span);
                 }
-                self.look_up(&indexed, &keys).at(node.span)?
+                let keys = self.operand(subscript)?;
+                if indexed.base.gathers(&keys) && keys.is_constant() {
+                    return self.gather(&indexed, &keys, sink).map(|()| None).at(node.span);
+                }
+                Cow::Owned(self.look_up(&indexed, &keys).at(node.span)?)
             }
-            _ => self.eval(node)?,
+            _ => self.operand(node)?,
         };
-        if !whole.is_sequence() && !matches!(whole, Value::Table(_) | Value::Text(_)) {
-            return Ok(Some(whole));
+        match &*whole {
+            Value::List(list) => self.pour(list.items().iter(), sink),
+            Value::Table(table) => self.pour(table.values().items().iter(), sink),
+            Value::Edge(_) | Value::Shape(_) | Value::Range(_) | Value::Text(_) => self.pour(whole.items()?, sink),
+            _ => Ok(Some(whole.into_owned())),
         }
-        self.pour(whole.values()?.map(Ok), sink).map(|()| None).at(node.span)
+        .at(node.span)
+    }
+
+    /// The `p` of `table[at(table, p)]`, whose values are found by position, with no key looked up.
+    fn place_among(&mut self, table: &Table, subscript: &Node) -> Result<Option<Value>> {
+        if let (Op::Builtin(builtin), [Node { op: Op::Global(shapes), .. }, place]) =
+            (&subscript.op, &subscript.operands[..])
+            && builtin.name == "at"
+            && self.global(*shapes)?.item_list().is_ok_and(|shapes| Rc::ptr_eq(&shapes, table.keys()))
+        {
+            return self.eval(place).map(|place| Some(place).filter(Value::is_constant));
+        }
+        Ok(None)
+    }
+
+    fn gather(&mut self, indexed: &Indexed, keys: &Value, sink: &mut dyn FnMut(&Value) -> Flow) -> Result<()> {
+        let table = indexed.as_table();
+        for key in keys.items()? {
+            self.budget.spend(1)?;
+            let flow = match table.and_then(|table| table.get(&key)) {
+                Some(value) => sink(value),
+                None => sink(&indexed.get(&key)?),
+            };
+            if flow?.is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     #[inline]
     fn pour(
         &mut self,
-        values: impl Iterator<Item = Result<Value>>,
-        sink: &mut impl FnMut(Value) -> Flow,
-    ) -> Result<()> {
+        values: impl Iterator<Item = impl Borrow<Value>>,
+        sink: &mut dyn FnMut(&Value) -> Flow,
+    ) -> Result<Option<Value>> {
         for value in values {
             self.budget.spend(1)?;
-            if sink(value?)?.is_break() {
+            if sink(value.borrow())?.is_break() {
                 break;
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     pub(super) fn list_comprehension(&mut self, operands: &[Node]) -> Result<Value> {

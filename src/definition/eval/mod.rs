@@ -65,8 +65,9 @@ impl<'a> Machine<'a> {
     }
 
     /// Makes every variable the constant that it is in `solution`. `scratch` is a new world.
-    pub fn with_solution(self, solution: &'a Solution, scratch: &'a World) -> Self {
-        Self { solved: Some((solution, scratch)), ..self }
+    pub fn take_solution(&mut self, solution: &'a Solution, scratch: &'a World) {
+        self.solved = Some((solution, scratch));
+        self.stack.iter_mut().for_each(|local| *local = local.in_solution(solution).unwrap_or_default());
     }
 
     pub fn world(&self) -> &'a World {
@@ -83,6 +84,7 @@ impl<'a> Machine<'a> {
         match node.op {
             Op::Local(slot) => Ok(self.stack[self.base + slot].clone()),
             Op::Int(value) => Ok(Value::Int(value)),
+            Op::Point(point) => Ok(Value::Point(point)),
             _ => self.eval_operation(node).at(node.span),
         }
     }
@@ -94,6 +96,32 @@ impl<'a> Machine<'a> {
             Op::Global(global) => self.global(global).map(Cow::Borrowed).at(node.span),
             _ => self.eval(node).map(Cow::Owned),
         }
+    }
+
+    /// Applies `operation` to two operands, copying neither if it has a name.
+    #[inline]
+    fn with_operands<T>(
+        &mut self,
+        nodes: [&Node; 2],
+        operation: impl FnOnce(&Value, &Value, &mut Budget) -> Result<T>,
+    ) -> Result<T> {
+        let (first, second);
+        let (a, b) = match (&nodes[0].op, &nodes[1].op) {
+            (Op::Local(a), Op::Local(b)) => (&self.stack[self.base + a], &self.stack[self.base + b]),
+            (Op::Local(a), _) => {
+                second = self.operand(nodes[1])?;
+                (&self.stack[self.base + a], &*second)
+            }
+            (_, Op::Local(b)) => {
+                first = self.operand(nodes[0])?;
+                (&*first, &self.stack[self.base + b])
+            }
+            _ => {
+                (first, second) = (self.operand(nodes[0])?, self.operand(nodes[1])?);
+                (&*first, &*second)
+            }
+        };
+        operation(a, b, &mut self.budget)
     }
 
     pub fn int(&mut self, node: &Node) -> Result<i64> {

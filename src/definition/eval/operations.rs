@@ -20,9 +20,9 @@ impl<'a> Machine<'a> {
         let operands = &node.operands[..];
         match &node.op {
             Op::Bool(value) => Ok(Value::Bool(*value)),
-            Op::Int(_) | Op::Local(_) => self.eval(node),
+            Op::Int(_) | Op::Point(_) | Op::Local(_) => self.eval(node),
             Op::Text(text) => Ok(Value::Text(text.clone())),
-            Op::Point(point) => Ok(Value::Point(*point)),
+
             Op::Global(global) => self.global(*global).cloned(),
             Op::List => self.list(operands),
             Op::Table(mentions) => self.table(operands, mentions),
@@ -85,21 +85,22 @@ impl<'a> Machine<'a> {
     }
 
     fn arithmetic(&mut self, operators: &[Operator], operands: &[Node]) -> Result<Value> {
-        let mut total = self.eval(&operands[0])?;
-        for (done, (&operator, operand)) in operators.iter().zip(&operands[1..]).enumerate() {
-            if matches!((&total, operator), (Value::Expr(_), Operator::Add | Operator::Subtract))
-                && done + 1 < operators.len()
-            {
-                return self.long_sum(total.expr()?, &operators[done..], &operands[done + 1..]);
+        let mut total = self.with_operands([&operands[0], &operands[1]], |a, b, _| operators[0].apply(a, b))?;
+        for (done, (&operator, operand)) in operators.iter().zip(&operands[1..]).enumerate().skip(1) {
+            self.budget.spend(total.extent())?;
+            total = operator.apply(&total, &*self.operand(operand)?).at(operands[0].span.to(operand.span))?;
+            if matches!((&total, operator), (Value::Expr(_), Operator::Add | Operator::Subtract)) {
+                return self.long_sum(total.expr()?, &operators[done + 1..], &operands[done + 2..]);
             }
-            let next = operator.apply(&total, &*self.operand(operand)?).at(operands[0].span.to(operand.span))?;
-            total = self.made(next)?;
         }
-        Ok(total)
+        self.made(total)
     }
 
     /// Adds many terms in one go, which takes linear time.
     fn long_sum(&mut self, first: Expr, signs: &[Operator], operands: &[Node]) -> Result<Value> {
+        if signs.is_empty() {
+            return Ok(first.into());
+        }
         let mut terms = vec![(1, first)];
         for (&sign, operand) in signs.iter().zip(operands) {
             terms.push((if sign == Operator::Add { 1 } else { -1 }, self.eval(operand)?.expr().at(operand.span)?));
@@ -108,6 +109,12 @@ impl<'a> Machine<'a> {
     }
 
     fn compare(&mut self, comparisons: &[Comparison], operands: &[Node]) -> Result<Value> {
+        if let ([comparison], [a, b]) = (comparisons, operands) {
+            return self.with_operands([a, b], |a, b, budget| {
+                budget.spend(comparison.work(a, b))?;
+                comparison.apply(a, b)
+            });
+        }
         let (mut left, mut holds) = (self.operand(&operands[0])?, Value::Bool(true));
         for (&comparison, operand) in comparisons.iter().zip(&operands[1..]) {
             let right = self.operand(operand)?;
@@ -172,16 +179,19 @@ impl<'a> Machine<'a> {
     }
 
     fn subscript(&mut self, base: &Node, subscript: &Node) -> Result<Value> {
+        if !matches!(base.op, Op::Compare(_)) {
+            return self.with_operands([base, subscript], |base, key, budget| {
+                budget.spend(base.subscript_work(key))?;
+                base.subscript(key)
+            });
+        }
         let (indexed, key) = (self.indexed(base)?, self.eval(subscript)?);
         self.look_up(&indexed, &key)
     }
 
     #[inline]
     pub(super) fn look_up(&mut self, indexed: &Indexed, key: &Value) -> Result<Value> {
-        if !matches!(key, Value::Point(_)) {
-            let scans = matches!(key, Value::Expr(_) | Value::List(_) if !key.is_constant());
-            self.budget.spend(key.extent() + if scans { indexed.base.extent() } else { 0 })?;
-        }
+        self.budget.spend(indexed.base.subscript_work(key))?;
         indexed.get(key)
     }
 
@@ -206,6 +216,7 @@ impl<'a> Machine<'a> {
 
     fn call(&mut self, function: usize, arguments: &[Node]) -> Result<Value> {
         let Role::Define(body) = &self.globals[function].role else { return Ok(Value::None) };
+
         let arguments = self.arguments(arguments)?;
         self.apply(body, arguments)
     }
@@ -241,6 +252,13 @@ pub(super) struct Indexed<'a> {
 }
 
 impl Indexed<'_> {
+    /// The table, if it is read as it stands.
+    pub fn as_table(&self) -> Option<&Table> {
+        match (&self.test, &*self.base) {
+            (None, Value::Table(table)) => Some(table),
+            _ => None,
+        }
+    }
     #[inline]
     pub fn get(&self, key: &Value) -> Result<Value> {
         match (&self.test, &*self.base) {

@@ -1,7 +1,7 @@
 //! The grammar of expressions, which is a part of Python's.
 
 use super::lexer::{Kind, Token, is_name, tokens};
-use super::{Mentions, Node, Op, Scope, Target};
+use super::{Mentions, Node, Op, Scope, Signature, Target};
 use crate::definition::fault::{At, Fault, Result, Span, fail, quoted};
 use crate::definition::limits::{EXPRESSION_DEPTH, TEXT_BYTES};
 use crate::definition::tree::Text;
@@ -395,14 +395,14 @@ impl<'a, 'g> Parser<'a, 'g> {
     }
 
     /// `name` or `name(a, b)`: the name, and the parameters if there are parentheses.
-    pub fn signature(&mut self) -> Result<(&'a str, Option<Vec<(&'a str, Span)>>)> {
+    pub fn signature(&mut self) -> Result<Signature> {
         let (name, _) = self.name()?;
         let mut parameters = self.eat("(").then(Vec::new);
         while let Some(parameters) = parameters.as_mut().filter(|_| !self.eat(")")) {
-            parameters.push(self.name()?);
+            parameters.push(self.name().map(|(name, span)| (name.into(), span))?);
             self.separator(")")?;
         }
-        self.finish().map(|()| (name, parameters))
+        self.finish().map(|()| (name.into(), parameters))
     }
 }
 

@@ -94,8 +94,7 @@ impl<'g> Scope<'g> {
 
     pub fn signature(&mut self, ron: &Ron) -> Result<Signature> {
         let text = ron.text()?;
-        let (name, parameters) = Parser::new(self, text, &text.text)?.signature()?;
-        Ok((name.into(), parameters.map(|all| all.into_iter().map(|(name, span)| (name.into(), span)).collect())))
+        Parser::new(self, text, &text.text)?.signature()
     }
 
     pub fn bind(&mut self, names: &[(impl AsRef<str>, Span)]) -> Result<()> {

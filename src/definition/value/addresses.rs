@@ -31,6 +31,7 @@ fn direction([from, to]: [Point; 2]) -> Option<usize> {
 impl Addresses {
     pub fn of(values: impl Iterator<Item = Value> + Clone) -> Self {
         Self::dense(values.clone()).unwrap_or_else(|| {
+            #[expect(clippy::mutable_key_type, reason = "a list's caches play no part in its hash")]
             let mut numbers = FxHashMap::with_capacity_and_hasher(values.size_hint().0.min(1024), Default::default());
             for value in values {
                 let next = numbers.len() as u32;
@@ -43,15 +44,15 @@ impl Addresses {
     fn dense(mut values: impl Iterator<Item = Value>) -> Option<Self> {
         let mut count = 1;
         let mut rest = values.by_ref().inspect(|_| count += 1).peekable();
-        let (addresses, len) = match rest.peek()? {
-            &Value::Point(first) => {
+        let (addresses, len) = match *rest.peek()? {
+            Value::Point(first) => {
                 let frame = rest.try_fold(Frame::at(first), |frame, value| match value {
                     Value::Point(point) => Some(frame.including(point)),
                     _ => None,
                 })?;
                 (Self::Points(frame), frame.area())
             }
-            &Value::Edge([first, _]) => {
+            Value::Edge([first, _]) => {
                 let frame = rest.try_fold(Frame::at(first), |frame, value| match value {
                     Value::Edge(ends) => direction(ends).map(|_| frame.including(ends[0])),
                     _ => None,

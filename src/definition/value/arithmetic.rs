@@ -94,9 +94,11 @@ impl Operator {
                 List::try_from_iter(a.items()?.chain(b.items()?).map(Ok)).map(Value::from)
             }
             (Self::Subtract, ..) if a.is_sequence() && (b.is_sequence() || matches!(b, Value::Table(_))) => {
-                let (all, removed) = (a.constant()?.item_list()?, b.item_list()?);
+                let removed = b.item_list()?;
                 Value::List(removed.clone()).constant()?;
-                Ok(all.items().iter().filter(|item| removed.position(item).is_none()).cloned().collect())
+                let all = a.constant()?.items()?;
+                ITEMS.check(all.len())?;
+                Ok(all.filter(|item| removed.position(item).is_none()).collect())
             }
             (Self::Multiply, ..) => match (a.as_int(), b.as_int()) {
                 (Some(times), _) => repeat(b, times),

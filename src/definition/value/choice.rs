@@ -3,9 +3,12 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::{List, Value};
 use crate::definition::fault::Result;
 use crate::expr::Expr;
+use crate::model::Solution;
 
 /// Distinct values, each with the condition under which it is the one. No two conditions hold at once.
 pub(in crate::definition) struct Choice {
@@ -59,7 +62,7 @@ impl Choice {
         let conditions = if values.len() == flat.len() {
             flat.into_iter().map(|(condition, _)| condition).collect()
         } else {
-            let mut ways = vec![Vec::new(); values.len()];
+            let mut ways = vec![SmallVec::<[Expr; 4]>::new(); values.len()];
             for (condition, value) in flat {
                 values.position(&value).into_iter().for_each(|position| ways[position].push(condition.clone()));
             }
@@ -68,7 +71,7 @@ impl Choice {
         Ok(Self::value(conditions, values, total))
     }
 
-    pub fn values(&self) -> &List {
+    pub fn values(&self) -> &Rc<List> {
         &self.values
     }
 
@@ -135,6 +138,22 @@ impl Choice {
     }
 }
 
+impl Value {
+    /// The constant that this is in `solution`. What is undefined there is `none`.
+    pub fn in_solution(&self, solution: &Solution) -> Result<Self> {
+        match self {
+            Self::Expr(expr) => Ok(solution.evaluate(expr).map_or(Self::None, Self::Int)),
+            Self::Choice(choice) => {
+                let chosen = choice.cases().find(|(condition, _)| solution.evaluate(condition) == Some(1));
+                chosen.map_or(Ok(Self::None), |(_, value)| value.in_solution(solution))
+            }
+            _ if self.is_constant() => Ok(self.clone()),
+            Self::Table(table) => table.map(|value| value.in_solution(solution)),
+            _ => List::try_from_iter(self.members().map(|item| item.in_solution(solution))).map(Self::from),
+        }
+    }
+}
+
 fn cases_expr<'a>(cases: impl Iterator<Item = (&'a Expr, &'a Value)>) -> Result<Expr> {
     let cases = cases.map(|(condition, value)| Ok((condition.clone(), value.expr()?)));
     Ok(Expr::cases(cases.collect::<Result<Vec<_>>>()?))
@@ -142,7 +161,7 @@ fn cases_expr<'a>(cases: impl Iterator<Item = (&'a Expr, &'a Value)>) -> Result<
 
 /// Whether some case's condition and Boolean both hold.
 fn any_case<'a>(cases: impl Iterator<Item = Result<(&'a Expr, Value)>>, total: bool) -> Result<Value> {
-    let (mut ways, mut always) = (Vec::new(), total);
+    let (mut ways, mut always) = (SmallVec::<[Expr; 8]>::new(), total);
     for case in cases {
         let (condition, holds) = case?;
         always &= matches!(holds, Value::Bool(true));
@@ -152,5 +171,5 @@ fn any_case<'a>(cases: impl Iterator<Item = Result<(&'a Expr, Value)>>, total: b
             _ => {}
         }
     }
-    Ok(if always { Value::Bool(true) } else { Expr::any(ways).into() })
+    Ok(if always { Value::Bool(true) } else { Expr::any(&ways).into() })
 }

@@ -95,6 +95,9 @@ struct Index {
 
 const NOWHERE: u32 = u32::MAX;
 
+/// A list this short is quicker to scan than to index.
+const LONGEST_SCANNED: usize = 4;
+
 /// For each member of any item, the positions of the items that hold it.
 struct Holders {
     addresses: Addresses,
@@ -162,7 +165,6 @@ impl List {
     /// Where `value` first occurs.
     #[inline]
     pub fn position(&self, value: &Value) -> Option<usize> {
-        const LONGEST_SCANNED: usize = 4;
         if self.len() <= LONGEST_SCANNED {
             return self.items.iter().position(|item| item == value);
         }
@@ -183,7 +185,12 @@ impl List {
 
     /// The list without its repeats.
     pub fn distinct(self: &Rc<Self>) -> Rc<Self> {
-        if self.index().distinct == self.len() {
+        let is_new = |(position, item): (usize, &Value)| !self.items[..position].contains(item);
+        if if self.len() <= LONGEST_SCANNED {
+            self.items.iter().enumerate().all(is_new)
+        } else {
+            self.index().distinct == self.len()
+        } {
             return self.clone();
         }
         let firsts = self.first_positions().enumerate().filter(|(position, first)| position == first);
@@ -252,6 +259,12 @@ impl Holders {
 impl FromIterator<Value> for List {
     #[inline]
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
-        Self::new(items.into_iter().collect())
+        let items = items.into_iter();
+        let mut list = Self::with_bulk(ListItems::with_capacity(items.size_hint().0), Bulk::default());
+        items.for_each(|item| {
+            list.bulk.add(&item);
+            list.items.push(item);
+        });
+        list
     }
 }

@@ -28,6 +28,8 @@ use crate::expr::Expr;
 
 /// Equality and hashing are by structure, except that a Boolean is its number and a range its list.
 #[derive(Clone, Default)]
+// A tag that fills its word is never copied in pieces, which would stall the processor at each move.
+#[repr(u64)]
 pub(super) enum Value {
     #[default]
     None,

@@ -12,6 +12,10 @@ impl Value {
                 Some(position) => Ok(table.values().items()[position].clone()),
                 None => table.read_absent(subscript),
             },
+            (Self::Table(table), Self::Edge(_) | Self::Int(_) | Self::Shape(_)) => match table.get(subscript) {
+                Some(value) => Ok(value.clone()),
+                None => self.subscript_generally(subscript),
+            },
             _ => self.subscript_generally(subscript),
         }
     }
@@ -41,6 +45,16 @@ impl Value {
                     Fault::undefined(format!("index {index} is out of range for {}", counted(len, "item")))
                 })
             }
+        }
+    }
+
+    /// About how many steps [`subscript`](Self::subscript) takes.
+    #[inline]
+    pub fn subscript_work(&self, subscript: &Self) -> usize {
+        match subscript {
+            Self::Point(_) => 1,
+            Self::Expr(_) | Self::List(_) if !subscript.is_constant() => self.extent() + subscript.extent(),
+            _ => subscript.extent(),
         }
     }
 
@@ -95,8 +109,11 @@ impl Value {
         let len = items.len() as i64;
         let (first, last) = if step < 0 { (len - 1, -1) } else { (0, len) };
         let place = |index: i64| if index < 0 { index + len } else { index }.clamp(first.min(last), first.max(last));
-        let positions = Range::new(start.map_or(first, place), end.map_or(last, place), step)?.items();
-        let picked = positions.map(|position| Ok(items.clone().nth(position.size()?).unwrap_or_default()));
+        let positions = Range::new(start.map_or(first, place), end.map_or(last, place), step)?;
+        if let (Self::List(list), Some(positions)) = (self, positions.as_interval()) {
+            return Ok(List::new(list.items()[positions.0 as usize..=positions.1 as usize].into()).into());
+        }
+        let picked = positions.items().map(|position| Ok(items.clone().nth(position.size()?).unwrap_or_default()));
         List::try_from_iter(picked).map(Self::from)
     }
 }
