@@ -24,6 +24,8 @@
 //! [`Constraint`] says what must hold, and a [`Propagator`] says how to prune for it. The
 //! [`definition`] module reads puzzles from RON.
 
+#[cfg(feature = "cli")]
+pub mod cli;
 pub mod constraints;
 pub mod definition;
 mod expr;
@@ -31,6 +33,8 @@ mod graph;
 mod kernel;
 mod model;
 mod propagators;
+#[cfg(feature = "cli")]
+mod render;
 mod solver;
 pub mod testing;
 
@@ -51,4 +55,12 @@ pub mod prelude {
         BoolVar, Branch, Conflict, Constraint, Domain, Event, Expr, Graph, IntVar, Limits, Model, Outcome, Past, Post,
         Priority, Propagator, Reversible, Solution, Solver, State, Store, Variable, Verdict, Wake, Why,
     };
+}
+
+// Here because `model` lies below `constraints`, which does only what another crate could.
+impl Model {
+    /// Adds the constraint that `condition` is true.
+    pub fn require(&mut self, condition: impl Into<Expr>) -> usize {
+        self.add(constraints::Require::new(condition))
+    }
 }

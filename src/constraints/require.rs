@@ -3,7 +3,7 @@
 use super::terms::{Reader, scope_of};
 use crate::expr::Expr;
 use crate::kernel::IntVar;
-use crate::model::{Constraint, Model, Post};
+use crate::model::{Constraint, Post};
 
 /// The expression is true. [`Model::require`] adds one.
 #[derive(Clone, Debug)]
@@ -27,12 +27,5 @@ impl Constraint for Require {
 
     fn post(&self, post: &mut Post) {
         post.require(&self.0);
-    }
-}
-
-impl Model {
-    /// Adds the constraint that `condition` is true.
-    pub fn require(&mut self, condition: impl Into<Expr>) -> usize {
-        self.add(Require::new(condition))
     }
 }

@@ -1,4 +1,5 @@
-//! The architecture's rules about who may import whom.
+//! The architecture's rules about who may import whom. That `constraints` uses only the public API is
+//! left to the compiler, in `tests/outside`.
 
 use std::collections::BTreeSet;
 use std::fs;

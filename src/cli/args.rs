@@ -1,0 +1,188 @@
+//! The commands and their options. The doc comments are the help text.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::builder::PossibleValue;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use super::interrupt::Interrupt;
+use super::params::Param;
+use crate::kernel::Limits;
+use crate::solver::Method;
+
+const EXAMPLES: &str = "\
+Examples:
+  pleiad run magic-star --example
+  pleiad count queens -p n=4..12
+  pleiad check sudoku mine.txt
+  pleiad new > mine.ron
+
+Exit status: 0 answered, 1 no solution or not unique, 2 error, 3 stopped early.";
+
+/// Solves, counts and checks puzzles that are defined in RON files.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// How to print results
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 100)]
+    pub format: Format,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Pursue the puzzle's own goal, and print exactly the answer
+    Run(Job),
+    /// Find one solution, the best if the puzzle has an objective
+    Solve {
+        #[command(flatten)]
+        job: Job,
+        /// Print every solution, as it is found
+        #[arg(long)]
+        all: bool,
+        /// Print up to N solutions, as they are found
+        #[arg(long, value_name = "N")]
+        limit: Option<NonZeroU64>,
+    },
+    /// Count the solutions exactly
+    Count(Job),
+    /// Say whether the solution is unique; if not, show two and where they differ
+    Check(Job),
+    /// List the built-in puzzles
+    List,
+    /// Describe a puzzle's rules, parameters and input
+    Show {
+        /// A built-in name, or the path of a .ron file
+        puzzle: String,
+        /// Print the definition itself, to copy and change
+        #[arg(long)]
+        source: bool,
+    },
+    /// Print a commented definition to start a puzzle from
+    New {
+        /// The new puzzle's name
+        #[arg(default_value = "My Puzzle")]
+        name: String,
+    },
+    /// Run the examples in definitions
+    Test {
+        /// Built-in names, or paths of .ron files [default: every built-in puzzle]
+        #[arg(value_name = "PUZZLE")]
+        puzzles: Vec<String>,
+        #[command(flatten)]
+        search: Search,
+    },
+}
+
+/// A puzzle, and the instances of it to answer.
+#[derive(Args)]
+pub struct Job {
+    /// A built-in name (see `pleiad list`), or the path of a .ron file
+    pub puzzle: String,
+    /// Files that each hold an instance; `-` is standard input [default: -]
+    #[arg(value_name = "INSTANCE")]
+    pub instances: Vec<PathBuf>,
+    /// Set a parameter; a range such as n=4..12 answers for each value in turn
+    #[arg(short, long = "param", value_name = "NAME=VALUE")]
+    pub params: Vec<Param>,
+    /// Use the definition's first example as the instance
+    #[arg(long, conflicts_with_all = ["instances", "lines"])]
+    pub example: bool,
+    /// Read each line of a file as an instance of its own
+    #[arg(long)]
+    pub lines: bool,
+    /// Print the method, nodes, conflicts and time on standard error
+    #[arg(long)]
+    pub stats: bool,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+/// How to search, and when to give up.
+#[derive(Args)]
+pub struct Search {
+    /// Give up on an instance after this long, loading included
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    pub timeout: Option<Duration>,
+    /// Give up at this much memory, such as 500M or 2G [default: half of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    pub memory: Option<u64>,
+    /// How to search
+    #[arg(long, value_enum, default_value_t = Method::Auto)]
+    pub method: Method,
+}
+
+impl Search {
+    /// The limits on an instance whose clock started at `started`.
+    pub fn limits(&self, started: Instant, interrupt: &Interrupt) -> Limits {
+        let deadline = self.timeout.and_then(|timeout| started.checked_add(timeout));
+        Limits { deadline, memory: self.memory, cancel: Some(interrupt.cancel()) }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+impl ValueEnum for Method {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    let seconds = seconds.ok_or("expected a number of seconds above 0, such as 10 or 0.5")?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+/// A unit is required: a bare `512` is bytes to some tools and mebibytes to others.
+fn bytes(text: &str) -> Result<u64, &'static str> {
+    const EXPECTED: &str = "expected a size with a unit of K, M, G or T, such as 500M or 1.5G";
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).ok_or(EXPECTED)?);
+    let number = number.trim().parse().ok().filter(|&number: &f64| number > 0.0).ok_or(EXPECTED)?;
+    let power = match unit.to_lowercase().as_str() {
+        "k" | "kb" | "kib" => 1,
+        "m" | "mb" | "mib" => 2,
+        "g" | "gb" | "gib" => 3,
+        "t" | "tb" | "tib" => 4,
+        _ => return Err(EXPECTED),
+    };
+    Ok((number * 1024_f64.powi(power)) as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_options_are_consistent() {
+        Arguments::command().debug_assert();
+    }
+
+    #[test]
+    fn sizes_need_a_unit() {
+        assert_eq!(["64k", "500 MiB", "1.5G"].map(bytes), [Ok(64 << 10), Ok(500 << 20), Ok(3 << 29)]);
+        assert!(["512", "G", "0M", "-1G", "2X", ""].map(bytes).iter().all(Result::is_err));
+    }
+
+    #[test]
+    fn times_are_positive() {
+        assert_eq!(
+            ["0.5", "2s", "1e300"].map(seconds),
+            [Duration::from_millis(500), Duration::from_secs(2), Duration::MAX].map(Ok)
+        );
+        assert!(["0", "-1", "NaN", "5m", ""].map(seconds).iter().all(Result::is_err));
+    }
+}

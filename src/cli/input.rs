@@ -1,0 +1,130 @@
+//! Where instances come from: files, standard input, or the lines of either.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::time::Instant;
+use std::{iter, mem};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::interrupt::Interrupt;
+use crate::definition::{Diagnostic, Source};
+
+/// The path that stands for standard input.
+pub const STANDARD_INPUT: &str = "-";
+
+/// One instance's text, or why it could not be had.
+pub struct Input {
+    /// Absent when the puzzle reads nothing, or reads its own example.
+    pub file: Option<String>,
+    /// The line of the file, under `--lines`.
+    pub line: Option<usize>,
+    pub source: Result<Option<Source>, Diagnostic>,
+    /// When its clock started.
+    pub started: Instant,
+}
+
+impl Input {
+    pub fn built_in(source: Option<Source>) -> Self {
+        Self { file: None, line: None, source: Ok(source), started: Instant::now() }
+    }
+
+    fn new(file: &str, line: Option<usize>, source: Result<Source, Diagnostic>) -> Self {
+        Self { file: Some(file.to_owned()), line, source: source.map(Some), started: Instant::now() }
+    }
+
+    /// Such as `board.txt`, or `boards.txt:12`.
+    pub fn name(&self) -> Option<String> {
+        let file = self.file.as_ref()?;
+        Some(self.line.map_or_else(|| file.clone(), |line| format!("{file}:{line}")))
+    }
+}
+
+pub fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == STANDARD_INPUT
+}
+
+fn name_of(path: &Path) -> String {
+    if is_standard_input(path) { "<stdin>".to_owned() } else { path.to_string_lossy().into_owned() }
+}
+
+/// A file as one instance.
+pub fn whole(path: &Path, interrupt: &Interrupt) -> Input {
+    let name = name_of(path);
+    if is_standard_input(path) {
+        // The time that someone takes to type is not the puzzle's.
+        Input::new(&name, None, interrupt.waiting(|| Source::read(&name, io::stdin())))
+    } else {
+        let started = Instant::now();
+        Input { started, ..Input::new(&name, None, interrupt.waiting(|| Source::open(path))) }
+    }
+}
+
+/// Each line that is not blank as an instance, read when it is asked for.
+pub fn lines(path: &Path, interrupt: &Interrupt) -> impl Iterator<Item = Input> {
+    let name = name_of(path);
+    let mut reader = Some(interrupt.waiting(|| Lines::open(path)));
+    let mut is_empty = true;
+    iter::from_fn(move || {
+        // The reader is put back only after a good line, so a file's first failure is its last.
+        let next = reader.take()?.and_then(|mut lines| Ok((interrupt.waiting(|| lines.next_filled())?, lines)));
+        let (line, source) = match next {
+            Ok((Some(text), lines)) => {
+                let line = lines.number;
+                reader = (text.len() <= Source::MAX_BYTES).then_some(Ok(lines));
+                (Some(line), Source::decode(&name, &text))
+            }
+            Ok((None, _)) if is_empty => (None, Err(Diagnostic::new(format!("{name} holds no instance")))),
+            Ok((None, _)) => return None,
+            Err(error) => (None, Err(Diagnostic::new(format!("cannot read {name}: {error}")))),
+        };
+        is_empty = false;
+        Some(Input::new(&name, line, source))
+    })
+}
+
+/// Splits a stream at `\n`, `\r\n` or `\r`.
+struct Lines {
+    reader: BufReader<Box<dyn Read>>,
+    /// Of the line that was read last, from 1.
+    number: usize,
+    after_carriage_return: bool,
+}
+
+impl Lines {
+    fn open(path: &Path) -> io::Result<Self> {
+        let bytes: Box<dyn Read> =
+            if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        let utf8 = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        Ok(Self { reader: BufReader::new(Box::new(utf8)), number: 0, after_carriage_return: false })
+    }
+
+    fn next_filled(&mut self) -> io::Result<Option<Vec<u8>>> {
+        loop {
+            match self.next()? {
+                Some(line) if str::from_utf8(&line).is_ok_and(|line| line.trim().is_empty()) => {}
+                line => return Ok(line),
+            }
+        }
+    }
+
+    /// A line that passes the size limit is cut just beyond it.
+    fn next(&mut self) -> io::Result<Option<Vec<u8>>> {
+        if mem::take(&mut self.after_carriage_return) && self.reader.fill_buf()?.starts_with(b"\n") {
+            self.reader.consume(1);
+        }
+        self.number += 1;
+        let mut line = Vec::new();
+        for byte in self.reader.by_ref().bytes().take(Source::MAX_BYTES + 1) {
+            match byte? {
+                end @ (b'\n' | b'\r') => {
+                    self.after_carriage_return = end == b'\r';
+                    return Ok(Some(line));
+                }
+                byte => line.push(byte),
+            }
+        }
+        Ok(Some(line).filter(|line| !line.is_empty()))
+    }
+}

@@ -1,0 +1,63 @@
+//! The `pleiad` command line, as a function, so that a program with rules of its own can offer it too.
+
+mod args;
+mod batch;
+mod catalogue;
+mod console;
+mod examples;
+mod input;
+mod interrupt;
+mod params;
+mod question;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::args::{Arguments, Command};
+use self::console::{Abort, Console};
+use self::question::Question;
+use crate::definition::{Diagnostic, Registry};
+
+/// Does what the process's arguments ask, with the rules and puzzles of `registry`.
+///
+/// The exit code is 0 for an answer, 1 for no solution or a failed check, 2 for an error, and 3
+/// when a limit or an interrupt stopped the search. The commands that search handle `SIGINT`.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     pleiad::cli::run(&pleiad::definition::Registry::standard())
+/// }
+/// ```
+pub fn run(registry: &Registry) -> ExitCode {
+    let Arguments { command, format } = Arguments::parse();
+    let mut console = Console::new(format);
+    let written = match dispatch(command, registry, &mut console) {
+        Ok(()) => Ok(()),
+        Err(Abort::Refused(diagnostic)) => console.fail(diagnostic),
+        Err(Abort::Output(error)) => Err(error),
+    };
+    // A reader that has closed the pipe has all that it wants.
+    if let Err(error) = written.and_then(|()| io::stdout().flush())
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        console.error(&Diagnostic::new(format!("cannot write the output: {error}")).into());
+    }
+    ExitCode::from(console.status() as u8)
+}
+
+fn dispatch(command: Command, registry: &Registry, console: &mut Console) -> Result<(), Abort> {
+    let (job, question) = match command {
+        Command::Run(job) => (job, Question::OwnGoal),
+        Command::Solve { job, all: false, limit: None } => (job, Question::One),
+        Command::Solve { job, limit, .. } => (job, Question::Each { limit }),
+        Command::Count(job) => (job, Question::Count),
+        Command::Check(job) => (job, Question::Check),
+        Command::List => return catalogue::list(registry, console),
+        Command::Show { puzzle, source } => return catalogue::show(registry, &puzzle, source, console),
+        Command::New { name } => return catalogue::template(&name, console),
+        Command::Test { puzzles, search } => return examples::test(registry, &puzzles, &search, console),
+    };
+    batch::answer(registry, &job, question, console)
+}

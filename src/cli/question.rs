@@ -1,0 +1,130 @@
+//! Putting a question to the solver, and turning what it says into findings.
+
+use std::num::NonZeroU64;
+
+use crate::definition::{Diagnostic, Instance};
+use crate::expr::Expr;
+use crate::model::{Error, Goal, Solution};
+use crate::render::{self, Answer, Finding, Progress};
+use crate::solver::{Optimum, Outcome, Solver, Verdict};
+
+/// What a command asks about an instance.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Question {
+    /// Whatever the definition's goal asks.
+    OwnGoal,
+    /// One solution: the first or the best if the goal says so.
+    One,
+    Each {
+        limit: Option<NonZeroU64>,
+    },
+    Count,
+    Check,
+}
+
+/// Asks questions about one instance.
+pub struct Inquiry<'a> {
+    pub instance: &'a Instance,
+    /// Whether answers carry their variables' values as well as their text.
+    pub with_values: bool,
+}
+
+type Findings<'a> = Box<dyn Iterator<Item = Result<Finding, Diagnostic>> + 'a>;
+
+impl Inquiry<'_> {
+    /// One finding, or for an enumeration one for each solution, searched for when it is asked for.
+    pub fn ask<'a>(&'a self, question: Question, solver: &'a mut Solver) -> Findings<'a> {
+        let finding = match (question, self.instance.goal()) {
+            (Question::Each { limit }, _) => return self.each(solver, limit),
+            (Question::OwnGoal, Goal::All) => return self.each(solver, None),
+            (Question::Count, _) | (Question::OwnGoal, Goal::Count) => self.count(solver),
+            (Question::Check, _) => self.check(solver),
+            (Question::One | Question::OwnGoal, _) => self.one(solver),
+        };
+        Box::new(std::iter::once(finding))
+    }
+
+    pub fn one(&self, solver: &mut Solver) -> Result<Finding, Diagnostic> {
+        let outcome = match self.instance.goal() {
+            Goal::Minimize(objective) => solver.minimize(objective.clone()).map(solution_of),
+            Goal::Maximize(objective) => solver.maximize(objective.clone()).map(solution_of),
+            Goal::First => solver.first(),
+            Goal::Any | Goal::All | Goal::Count => solver.any(),
+        };
+        Ok(match self.located(outcome)? {
+            Outcome::Complete(None) => Finding::NoSolution,
+            Outcome::Complete(Some(best)) if self.objective().is_some() => Finding::Optimal(self.answer(&best)?),
+            Outcome::Complete(Some(solution)) => Finding::Solved(self.answer(&solution)?),
+            Outcome::Stopped { why, so_far: None } => Finding::stopped(why, 0),
+            Outcome::Stopped { why, so_far: Some(best) } => Finding::Stopped(why, Progress::Best(self.answer(&best)?)),
+        })
+    }
+
+    pub fn count(&self, solver: &mut Solver) -> Result<Finding, Diagnostic> {
+        Ok(match self.located(solver.count())? {
+            Outcome::Complete(count) => Finding::Counted(count),
+            Outcome::Stopped { why, so_far } => Finding::Stopped(why, Progress::AtLeast(so_far)),
+        })
+    }
+
+    fn check(&self, solver: &mut Solver) -> Result<Finding, Diagnostic> {
+        Ok(Finding::Checked(match self.located(solver.check())? {
+            Outcome::Stopped { why, so_far } => {
+                return Ok(Finding::stopped(why, u64::from(!matches!(so_far, Verdict::None))));
+            }
+            Outcome::Complete(Verdict::None) => render::Verdict::None,
+            Outcome::Complete(Verdict::Unique(solution)) => render::Verdict::Unique(self.answer(&solution)?),
+            Outcome::Complete(Verdict::Multiple(first, other)) => render::Verdict::Multiple {
+                places: self.instance.values(&first).differences(&self.instance.values(&other)),
+                first: self.answer(&first)?,
+                other: self.answer(&other)?,
+            },
+        }))
+    }
+
+    fn each<'a>(&'a self, solver: &'a mut Solver, limit: Option<NonZeroU64>) -> Findings<'a> {
+        let mut solutions = solver.solutions();
+        let (mut found, mut is_over) = (0, false);
+        Box::new(std::iter::from_fn(move || {
+            if is_over || limit.is_some_and(|limit| found == limit.get()) {
+                return None;
+            }
+            let finding = match solutions.next() {
+                Some(Ok(solution)) => self.answer(&solution).map(Finding::Solved),
+                Some(Err(Error::Stopped(why))) => Ok(Finding::stopped(why, found)),
+                Some(Err(error)) => Err(self.instance.locate(error)),
+                None if found == 0 => Ok(Finding::NoSolution),
+                None => return None,
+            };
+            found += 1;
+            is_over = !matches!(finding, Ok(Finding::Solved(_)));
+            Some(finding)
+        }))
+    }
+
+    fn objective(&self) -> Option<&Expr> {
+        match self.instance.goal() {
+            Goal::Minimize(objective) | Goal::Maximize(objective) => Some(objective),
+            Goal::Any | Goal::First | Goal::All | Goal::Count => None,
+        }
+    }
+
+    fn answer(&self, solution: &Solution) -> Result<Answer, Diagnostic> {
+        Ok(Answer {
+            text: self.instance.answer(solution)?,
+            values: self.with_values.then(|| self.instance.values(solution)),
+            objective: self.objective().and_then(|objective| solution.evaluate(objective)),
+        })
+    }
+
+    fn located<T>(&self, result: Result<T, Error>) -> Result<T, Diagnostic> {
+        result.map_err(|error| self.instance.locate(error))
+    }
+}
+
+fn solution_of(outcome: Outcome<Option<Optimum>>) -> Outcome<Option<Solution>> {
+    match outcome {
+        Outcome::Complete(best) => Outcome::Complete(best.map(|best| best.solution)),
+        Outcome::Stopped { why, so_far } => Outcome::Stopped { why, so_far: so_far.map(|best| best.solution) },
+    }
+}

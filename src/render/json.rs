@@ -1,0 +1,121 @@
+//! Reports as JSON, for programs.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+use serde_json::ser::Formatter;
+
+use super::escape::is_active;
+use super::{Answer, Finding, Progress, Report, Verdict};
+use crate::definition::Values;
+use crate::kernel::Stop;
+
+/// `value` as one line of JSON, with its line end.
+pub fn line(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    let mut line = Vec::new();
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut line, TerminalSafe))?;
+    line.push(b'\n');
+    Ok(line)
+}
+
+/// Compact JSON that also escapes the active characters which JSON itself allows in a string.
+struct TerminalSafe;
+
+impl Formatter for TerminalSafe {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+        let mut rest = fragment;
+        while let Some((at, active)) = rest.char_indices().find(|&(_, character)| is_active(character)) {
+            write!(writer, "{}\\u{:04x}", &rest[..at], u32::from(active))?;
+            rest = &rest[at + active.len_utf8()..];
+        }
+        writer.write_all(rest.as_bytes())
+    }
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instance: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "as_map")]
+    params: &'a [(&'a str, i64)],
+    #[serde(flatten)]
+    status: Status<'a>,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+enum Status<'a> {
+    Solved(Solution<'a>),
+    Optimal(Solution<'a>),
+    Counted {
+        count: String,
+    },
+    Unique(Solution<'a>),
+    Multiple {
+        #[serde(flatten)]
+        first: Solution<'a>,
+        other: Solution<'a>,
+        differences: &'a [String],
+    },
+    None,
+    Stopped {
+        by: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        at_least: Option<String>,
+        #[serde(flatten)]
+        best: Option<Solution<'a>>,
+    },
+    Error {
+        message: String,
+    },
+}
+
+#[derive(Serialize)]
+struct Solution<'a> {
+    answer: &'a str,
+    values: Option<&'a Values>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objective: Option<i64>,
+}
+
+impl Serialize for Report<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (instance, params) = (self.case.instance, self.case.params);
+        Record { instance, params, status: status(&self.finding), seconds: self.seconds }.serialize(serializer)
+    }
+}
+
+fn status(finding: &Finding) -> Status<'_> {
+    match finding {
+        Finding::Solved(answer) => Status::Solved(solution(answer)),
+        Finding::Optimal(answer) => Status::Optimal(solution(answer)),
+        Finding::Counted(count) => Status::Counted { count: count.to_string() },
+        Finding::NoSolution | Finding::Checked(Verdict::None) => Status::None,
+        Finding::Checked(Verdict::Unique(answer)) => Status::Unique(solution(answer)),
+        Finding::Checked(Verdict::Multiple { first, other, places }) => {
+            Status::Multiple { first: solution(first), other: solution(other), differences: places }
+        }
+        Finding::Stopped(why, progress) => {
+            let by = match why {
+                Stop::Time => "timeout",
+                Stop::Memory => "memory",
+                Stop::Cancelled => "interrupt",
+            };
+            match progress {
+                Progress::AtLeast(count) => Status::Stopped { by, at_least: Some(count.to_string()), best: None },
+                Progress::Best(answer) => Status::Stopped { by, at_least: None, best: Some(solution(answer)) },
+            }
+        }
+        Finding::Failed(problem) => Status::Error { message: problem.to_string() },
+    }
+}
+
+fn solution(answer: &Answer) -> Solution<'_> {
+    Solution { answer: &answer.text, values: answer.values.as_ref(), objective: answer.objective }
+}
+
+/// Writes pairs as an object, in their order.
+pub fn as_map<S: Serializer>(pairs: &[(impl Serialize, impl Serialize)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}

@@ -1,0 +1,76 @@
+//! What was found out about one instance.
+
+use num_bigint::BigUint;
+
+use super::Problem;
+use crate::definition::Values;
+use crate::kernel::Stop;
+
+/// One unit of output: a line of JSON, or a block of text.
+pub struct Report<'a> {
+    pub case: Case<'a>,
+    pub finding: Finding,
+    pub seconds: f64,
+}
+
+/// What tells the members of a batch apart.
+#[derive(Clone, Copy, Default)]
+pub struct Case<'a> {
+    /// The instance's file, and under `--lines` its line.
+    pub instance: Option<&'a str>,
+    /// The value of each parameter that runs over a range.
+    pub params: &'a [(&'a str, i64)],
+}
+
+impl Case<'_> {
+    /// Such as `board.txt n=4`; empty when there is nothing to tell.
+    pub fn label(&self) -> String {
+        let params = self.params.iter().map(|(name, value)| format!("{name}={value}"));
+        self.instance.map(String::from).into_iter().chain(params).collect::<Vec<_>>().join(" ")
+    }
+}
+
+pub enum Finding {
+    Solved(Answer),
+    Optimal(Answer),
+    NoSolution,
+    Counted(BigUint),
+    Checked(Verdict),
+    Stopped(Stop, Progress),
+    Failed(Problem),
+}
+
+impl Finding {
+    /// A stop after `found` solutions.
+    pub fn stopped(why: Stop, found: u64) -> Self {
+        Self::Stopped(why, Progress::AtLeast(found.into()))
+    }
+}
+
+pub enum Verdict {
+    None,
+    Unique(Answer),
+    /// Two solutions, and the names of the variables in which they differ.
+    Multiple {
+        first: Answer,
+        other: Answer,
+        places: Vec<String>,
+    },
+}
+
+/// What a stopped search had established.
+pub enum Progress {
+    /// A lower bound on the number of solutions.
+    AtLeast(BigUint),
+    /// A solution that may not be the best.
+    Best(Answer),
+}
+
+/// One solution.
+pub struct Answer {
+    /// As the definition's `output` prints it.
+    pub text: String,
+    /// Left out where nothing shows them, because they cost as much as the text.
+    pub values: Option<Values>,
+    pub objective: Option<i64>,
+}

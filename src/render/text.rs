@@ -1,0 +1,114 @@
+//! Reports as text, for people.
+
+use std::time::Duration;
+
+use super::{Answer, Case, Finding, Progress, Report, Verdict, section};
+use crate::solver::Stats;
+
+/// Lays out the reports of one batch. A result of one line follows its label; longer ones stand
+/// under theirs, between empty lines; counts over a range of parameters make a table.
+#[derive(Default)]
+pub struct Layout {
+    names_instances: bool,
+    /// The width of each ranged parameter's column.
+    columns: Vec<usize>,
+    previous: Option<Shape>,
+    has_table: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Line,
+    Block,
+}
+
+impl Layout {
+    pub fn new(names_instances: bool, columns: Vec<usize>) -> Self {
+        Self { names_instances, columns, previous: None, has_table: false }
+    }
+
+    /// The report's text. That of a failure is empty, since problems go to standard error.
+    pub fn render(&mut self, report: &Report) -> String {
+        let Some(body) = body(&report.finding) else { return String::new() };
+        let case = Case { instance: report.case.instance.filter(|_| self.names_instances), ..report.case };
+        let shape = if body.contains('\n') { Shape::Block } else { Shape::Line };
+        let previous = self.previous.replace(shape);
+        let gap = if previous.is_some_and(|previous| [previous, shape].contains(&Shape::Block)) { "\n" } else { "" };
+
+        let label = case.label();
+        if label.is_empty() {
+            format!("{gap}{body}\n")
+        } else if case.instance.is_none() && (self.has_table || matches!(report.finding, Finding::Counted(_))) {
+            self.table_row(case, &body)
+        } else {
+            format!("{gap}{label}:{}{body}\n", if shape == Shape::Block { '\n' } else { ' ' })
+        }
+    }
+
+    fn table_row(&mut self, case: Case, count: &str) -> String {
+        let row = |cell: fn(&(&str, i64)) -> String, last: &str| {
+            let cells =
+                case.params.iter().zip(&self.columns).map(|(param, width)| format!("{:>width$}  ", cell(param)));
+            format!("{}{last}\n", cells.collect::<String>())
+        };
+        let heading = if self.has_table { String::new() } else { row(|&(name, _)| name.to_owned(), "count") };
+        let text = heading + &row(|(_, value)| value.to_string(), count);
+        self.has_table = true;
+        text
+    }
+}
+
+/// The finding, with no final line end.
+fn body(finding: &Finding) -> Option<String> {
+    Some(match finding {
+        Finding::Solved(answer) | Finding::Optimal(answer) => lines(answer).to_owned(),
+        Finding::NoSolution => "no solution".to_owned(),
+        Finding::Counted(count) => count.to_string(),
+        Finding::Checked(Verdict::None) => "none".to_owned(),
+        Finding::Checked(Verdict::Unique(_)) => "unique".to_owned(),
+        Finding::Checked(Verdict::Multiple { first, other, places }) => {
+            format!("multiple\n\n{}\n\n{}\n\n{}", lines(first), lines(other), differences(places))
+        }
+        Finding::Stopped(why, Progress::AtLeast(count)) => {
+            format!("at least {} (stopped by {why})", counted(count, "solution"))
+        }
+        Finding::Stopped(why, Progress::Best(answer)) => {
+            let objective = answer.objective.map(|objective| format!(": {objective}")).unwrap_or_default();
+            format!("{}\nbest so far{objective} (stopped by {why})", lines(answer))
+        }
+        Finding::Failed(_) => return None,
+    })
+}
+
+fn lines(answer: &Answer) -> &str {
+    answer.text.strip_suffix('\n').unwrap_or(&answer.text)
+}
+
+fn differences(places: &[String]) -> String {
+    const LISTED: usize = 20;
+    let (listed, rest) = places.split_at(places.len().min(LISTED));
+    let mut lines = vec![format!("They differ in {}:", counted(places.len(), "place"))];
+    lines.extend(listed.iter().map(|place| format!("  {place}")));
+    if !rest.is_empty() {
+        lines.push(format!("  and {} more", rest.len()));
+    }
+    lines.join("\n")
+}
+
+/// For someone whose terminal is about to be read as an instance.
+pub fn prompt(puzzle: &str, input: &[String]) -> String {
+    let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+    let expected = section(&format!("{puzzle} reads an instance from standard input"), input);
+    format!("{expected}Type or paste one and press {end}. Or press Ctrl-C, and run again with a file or --example.")
+}
+
+pub fn stats(stats: &Stats, loading: Duration, searching: Duration) -> String {
+    let (nodes, conflicts) = (counted(stats.nodes, "node"), counted(stats.conflicts, "conflict"));
+    format!("{}, {nodes}, {conflicts}, load {loading:.1?}, search {searching:.1?}", stats.method)
+}
+
+/// Such as `1 place` or `2 places`.
+pub fn counted(number: impl ToString, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
