@@ -90,7 +90,7 @@ fn paths(definition: &Definition, job: &Job) -> Result<Vec<PathBuf>, Diagnostic>
         Ok(Vec::new())
     } else {
         let refusal = Diagnostic::new(format!("{} reads no instance", definition.name()));
-        Err(match definition.params().next() {
+        Err(match definition.params().find(|(_, default)| !default.contains(char::is_whitespace)) {
             Some((name, default)) => {
                 refusal.with_help(format!("set its parameters with -p, as in `-p {name}={default}`"))
             }

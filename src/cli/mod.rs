@@ -14,11 +14,13 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
 
-use self::args::{Arguments, Command};
-use self::console::{Abort, Console};
+use self::args::{Arguments, Command, Format};
+use self::console::{Abort, Console, Status};
 use self::question::Question;
 use crate::definition::{Diagnostic, Registry};
+use crate::render::printable;
 
 /// Does what the process's arguments ask, with the rules and puzzles of `registry`.
 ///
@@ -31,12 +33,13 @@ use crate::definition::{Diagnostic, Registry};
 /// }
 /// ```
 pub fn run(registry: &Registry) -> ExitCode {
-    let Arguments { command, format } = Arguments::parse();
-    let mut console = Console::new(format);
-    let written = match dispatch(command, registry, &mut console) {
-        Ok(()) => Ok(()),
-        Err(Abort::Refused(diagnostic)) => console.fail(diagnostic),
-        Err(Abort::Output(error)) => Err(error),
+    let arguments = Arguments::try_parse();
+    let mut console = Console::new(arguments.as_ref().map_or(Format::Text, |arguments| arguments.format));
+    let written = match arguments.map(|arguments| dispatch(arguments.command, registry, &mut console)) {
+        Ok(Ok(())) => Ok(()),
+        Ok(Err(Abort::Refused(diagnostic))) => console.fail(diagnostic),
+        Ok(Err(Abort::Output(error))) => Err(error),
+        Err(usage) => print_usage(usage, registry, &mut console),
     };
     // A reader that has closed the pipe has all that it wants.
     if let Err(error) = written.and_then(|()| io::stdout().flush())
@@ -45,6 +48,20 @@ pub fn run(registry: &Registry) -> ExitCode {
         console.error(&Diagnostic::new(format!("cannot write the output: {error}")).into());
     }
     ExitCode::from(console.status() as u8)
+}
+
+/// Prints the help, the version or a mistake in the arguments.
+fn print_usage(mut usage: clap::Error, registry: &Registry, console: &mut Console) -> io::Result<()> {
+    if let Some(ContextValue::String(word)) = usage.get(ContextKind::InvalidSubcommand)
+        && (word.ends_with(".ron") || registry.puzzles().iter().any(|entry| entry.name == *word))
+    {
+        let tip = format!("a command comes first, as in 'pleiad run {}'", printable(word));
+        usage.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    if usage.use_stderr() {
+        console.raise(Status::Error);
+    }
+    usage.print()
 }
 
 fn dispatch(command: Command, registry: &Registry, console: &mut Console) -> Result<(), Abort> {

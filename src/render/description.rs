@@ -78,8 +78,12 @@ impl Description<'_> {
     }
 }
 
+/// A value of several lines loses the indentation that it had in its file, which its last line shows.
 fn setting((name, value): &(impl AsRef<str>, impl AsRef<str>)) -> String {
-    format!("{} = {}", name.as_ref(), value.as_ref())
+    let value = value.as_ref();
+    let last_line = value.lines().last().unwrap_or_default();
+    let indent = &last_line[..last_line.len() - last_line.trim_start().len()];
+    format!("{} = {}", name.as_ref(), value.replace(&format!("\n{indent}"), "\n"))
 }
 
 /// The items indented under the heading; nothing if there are none.

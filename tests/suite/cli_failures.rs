@@ -9,6 +9,7 @@ use crate::command::{Folder, Ran, run};
 #[test]
 fn bad_usage_exits_2_and_names_the_cause() {
     for (arguments, cause) in [
+        ("queens", "pleiad run queens"),
         ("count quens", "queens"),
         ("count missing.ron", "cannot read missing.ron"),
         ("count queens 8", "-p n=8"),
@@ -107,12 +108,23 @@ fn a_closed_pipe_ends_the_run_quietly() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_reported() {
-    for arguments in ["count queens", "list", "new", "count queens --format json"] {
+    for arguments in ["count queens", "list", "new", "--help", "count queens --format json"] {
         let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
         Ran::from(Folder::new().command(arguments).stdout(full).output().unwrap())
             .exits(2)
             .says("cannot write the output");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_is_told_what_to_type() {
+    let (folder, terminal) = (pair(), std::fs::File::open("/dev/ptmx").unwrap());
+    let mut child = folder.command("run pair.ron").stdin(terminal).spawn().unwrap();
+    let prompt: Vec<_> = BufReader::new(child.stderr.take().unwrap()).lines().take(3).map(Result::unwrap).collect();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(prompt[1].contains("total") && prompt[2].contains("--example"), "{prompt:?}");
 }
 
 #[cfg(unix)]
