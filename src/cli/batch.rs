@@ -10,7 +10,7 @@ use super::args::{Format, Job};
 use super::console::{Abort, Console};
 use super::input::{self, Input};
 use super::interrupt::Interrupt;
-use super::params::{Choice, Params};
+use super::params::Params;
 use super::question::{Inquiry, Question};
 use crate::definition::{Definition, Diagnostic, Example, Instance, Registry, Source};
 use crate::kernel::Stop;
@@ -52,24 +52,10 @@ pub fn answer(registry: &Registry, job: &Job, question: Question, console: &mut 
         warned: HashSet::new(),
         was_interrupted: false,
     };
-    for mut input in inputs {
-        let source = match &input.source {
-            Ok(source) => source.as_ref(),
-            Err(unreadable) => {
-                batch.report(
-                    &input,
-                    Case { instance: input.name().as_deref(), params: &[] },
-                    Err(unreadable.clone()),
-                )?;
-                continue;
-            }
-        };
-        for choice in params.choices() {
-            batch.answer(&input, source, &choice)?;
-            if batch.was_interrupted {
-                return Ok(());
-            }
-            input.started = Instant::now();
+    for input in inputs {
+        batch.answer_each_choice(input)?;
+        if batch.was_interrupted {
+            break;
         }
     }
     Ok(())
@@ -113,11 +99,25 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    fn answer(&mut self, input: &Input, source: Option<&Source>, choice: &Choice) -> io::Result<()> {
+    fn answer_each_choice(&mut self, mut input: Input) -> io::Result<()> {
         let name = input.name();
-        let case = Case { instance: name.as_deref(), params: choice };
+        for choice in self.params.choices() {
+            let case = Case { instance: name.as_deref(), params: &choice };
+            match &input.source {
+                Ok(source) => self.answer(&input, source.as_ref(), case)?,
+                Err(unreadable) => return self.report(&input, Case { params: &[], ..case }, Err(unreadable.clone())),
+            }
+            if self.was_interrupted {
+                break;
+            }
+            input.started = Instant::now();
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, input: &Input, source: Option<&Source>, case: Case) -> io::Result<()> {
         let limits = self.job.search.limits(input.started, self.interrupt);
-        let instance = match self.definition.instantiate(&self.params.settings(choice), source, &limits) {
+        let instance = match self.definition.instantiate(&self.params.settings(case.params), source, &limits) {
             Ok(instance) => instance,
             Err(diagnostic) => return self.report(input, case, Err(diagnostic)),
         };

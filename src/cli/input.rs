@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Instant;
 use std::{iter, mem};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::interrupt::Interrupt;
 use crate::definition::{Diagnostic, Source};
@@ -49,26 +49,46 @@ fn name_of(path: &Path) -> String {
     if is_standard_input(path) { "<stdin>".to_owned() } else { path.to_string_lossy().into_owned() }
 }
 
+fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot read {name}: {error}"))
+}
+
+fn open<'a>(path: &Path, interrupt: &'a Interrupt) -> io::Result<Box<dyn Read + 'a>> {
+    Ok(if is_standard_input(path) {
+        Box::new(Blocking(io::stdin(), interrupt))
+    } else if path.is_file() {
+        Box::new(File::open(path)?)
+    } else {
+        Box::new(Blocking(interrupt.waiting(|| File::open(path))?, interrupt))
+    })
+}
+
+/// A stream that may keep its reader waiting, such as a pipe or a terminal.
+struct Blocking<'a, R>(R, &'a Interrupt);
+
+impl<R: Read> Read for Blocking<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.1.waiting(|| self.0.read(buffer))
+    }
+}
+
 /// A file as one instance.
 pub fn whole(path: &Path, interrupt: &Interrupt) -> Input {
-    let name = name_of(path);
-    if is_standard_input(path) {
-        // The time that someone takes to type is not the puzzle's.
-        Input::new(&name, None, interrupt.waiting(|| Source::read(&name, io::stdin())))
-    } else {
-        let started = Instant::now();
-        Input { started, ..Input::new(&name, None, interrupt.waiting(|| Source::open(path))) }
-    }
+    let (name, started) = (name_of(path), Instant::now());
+    let bytes = open(path, interrupt).map_err(|error| unreadable(&name, &error));
+    let input = Input::new(&name, None, bytes.and_then(|bytes| Source::read(&name, bytes)));
+    // The time that someone takes to type is not the puzzle's.
+    if is_standard_input(path) { input } else { Input { started, ..input } }
 }
 
 /// Each line that is not blank as an instance, read when it is asked for.
 pub fn lines(path: &Path, interrupt: &Interrupt) -> impl Iterator<Item = Input> {
     let name = name_of(path);
-    let mut reader = Some(interrupt.waiting(|| Lines::open(path)));
+    let mut reader = Some(open(path, interrupt).map(Lines::new));
     let mut is_empty = true;
     iter::from_fn(move || {
         // The reader is put back only after a good line, so a file's first failure is its last.
-        let next = reader.take()?.and_then(|mut lines| Ok((interrupt.waiting(|| lines.next_filled())?, lines)));
+        let next = reader.take()?.and_then(|mut lines| Ok((lines.next_filled()?, lines)));
         let (line, source) = match next {
             Ok((Some(text), lines)) => {
                 let line = lines.number;
@@ -77,7 +97,7 @@ pub fn lines(path: &Path, interrupt: &Interrupt) -> impl Iterator<Item = Input> 
             }
             Ok((None, _)) if is_empty => (None, Err(Diagnostic::new(format!("{name} holds no instance")))),
             Ok((None, _)) => return None,
-            Err(error) => (None, Err(Diagnostic::new(format!("cannot read {name}: {error}")))),
+            Err(error) => (None, Err(unreadable(&name, &error))),
         };
         is_empty = false;
         Some(Input::new(&name, line, source))
@@ -85,19 +105,17 @@ pub fn lines(path: &Path, interrupt: &Interrupt) -> impl Iterator<Item = Input> 
 }
 
 /// Splits a stream at `\n`, `\r\n` or `\r`.
-struct Lines {
-    reader: BufReader<Box<dyn Read>>,
+struct Lines<R> {
+    reader: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     /// Of the line that was read last, from 1.
     number: usize,
     after_carriage_return: bool,
 }
 
-impl Lines {
-    fn open(path: &Path) -> io::Result<Self> {
-        let bytes: Box<dyn Read> =
-            if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+impl<R: Read> Lines<R> {
+    fn new(bytes: R) -> Self {
         let utf8 = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Ok(Self { reader: BufReader::new(Box::new(utf8)), number: 0, after_carriage_return: false })
+        Self { reader: BufReader::new(utf8), number: 0, after_carriage_return: false }
     }
 
     fn next_filled(&mut self) -> io::Result<Option<Vec<u8>>> {

@@ -34,7 +34,7 @@ impl FromStr for Param {
 }
 
 /// A value for each parameter that has a range.
-pub type Choice<'a> = Vec<(&'a str, i64)>;
+type Choice<'a> = Vec<(&'a str, i64)>;
 
 /// The settings of a whole batch.
 pub struct Params<'a> {
@@ -73,7 +73,7 @@ impl<'a> Params<'a> {
     }
 
     /// Every setting under `choice`, as text.
-    pub fn settings(&self, choice: &Choice) -> Vec<(String, String)> {
+    pub fn settings(&self, choice: &[(&str, i64)]) -> Vec<(String, String)> {
         let fixed = self.fixed.iter().map(|&(name, value)| (name.to_owned(), value.to_owned()));
         fixed.chain(choice.iter().map(|&(name, value)| (name.to_owned(), value.to_string()))).collect()
     }

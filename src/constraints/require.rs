@@ -5,7 +5,7 @@ use crate::expr::Expr;
 use crate::kernel::IntVar;
 use crate::model::{Constraint, Post};
 
-/// The expression is true. [`Model::require`] adds one.
+/// The expression is true. [`Model::require`](crate::model::Model::require) adds one.
 #[derive(Clone, Debug)]
 pub struct Require(Expr);
 
