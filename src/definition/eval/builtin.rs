@@ -1,21 +1,18 @@
-//! Calling the built-in functions.
+//! The table of built-in functions.
 
-use std::rc::Rc;
 
 use super::folds::{FOLDS, Fold};
-use super::operations::replaced;
-use super::{Machine, functions, geometry};
+use super::{functions, geometry};
 use crate::definition::board::Board;
 use crate::definition::fault::Result;
 use crate::definition::limits::Budget;
-use crate::definition::syntax::Node;
 use crate::definition::value::Value;
 
 pub(in crate::definition) struct Builtin {
     pub name: &'static str,
     /// As a message shows them. One that ends in `?` may be left out, and `...` allows more.
     pub parameters: &'static str,
-    run: Run,
+    pub(super) run: Run,
 }
 
 pub(super) enum Run {
@@ -54,33 +51,3 @@ impl Builtin {
     }
 }
 
-impl Machine<'_> {
-    pub(super) fn call_builtin(&mut self, builtin: &Builtin, arguments: &[Node]) -> Result<Value> {
-        if let Run::Fold(fold) = builtin.run {
-            return self.fold(fold, arguments);
-        }
-        let arguments = self.arguments(arguments)?;
-        self.run_builtin(builtin, &arguments)
-    }
-
-    fn run_builtin(&mut self, builtin: &Builtin, arguments: &[Value]) -> Result<Value> {
-        for (position, argument) in arguments.iter().enumerate() {
-            if let (Value::Choice(choice), false) = (argument, matches!(builtin.run, Run::Whole(_))) {
-                return choice.map(|case| self.run_builtin(builtin, &replaced(arguments, position, case)));
-            }
-        }
-        let result = match builtin.run {
-            Run::Quick(run) | Run::Whole(run) => run(arguments),
-            Run::Scan(run) => {
-                self.budget.spend(arguments.iter().map(Value::extent).sum()).and_then(|()| run(arguments))
-            }
-            Run::Board(run) => run(self.board()?, arguments, &mut self.budget),
-            Run::Fold(_) => Ok(Value::None),
-        }?;
-        match &result {
-            // A list that was there before took no work.
-            Value::List(list) if Rc::strong_count(list) > 1 => Ok(result),
-            _ => self.made(result),
-        }
-    }
-}

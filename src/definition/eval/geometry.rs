@@ -63,8 +63,7 @@ pub(super) fn meeting<'s>(shapes: &'s List, place: &Value) -> Result<Cow<'s, [u3
         met.extend_from_slice(shapes.holders(member));
         ITEMS.check(met.len())?;
     }
-    // This sort merges runs that are in order already.
-    met.sort();
+    met.sort_unstable();
     met.dedup();
     Ok(met.into())
 }
@@ -76,8 +75,10 @@ fn sides(arguments: &[Value]) -> Result<Value> {
         let opposite = right.step(Point::SOUTH);
         sides.extend([[corner, right], [corner, below], [right, opposite], [below, opposite]]);
     }
-    sides.sort_unstable();
-    sides.dedup();
+    if sides.len() > 4 {
+        sides.sort_unstable_by_key(|&ends| ends.map(Point::rank));
+        sides.dedup();
+    }
     List::try_from_iter(sides.into_iter().map(|ends| Ok(Value::Edge(ends)))).map(Value::from)
 }
 

@@ -111,7 +111,7 @@ impl Machine<'_> {
 
     /// The `p` of `table[at(table, p)]`, whose values are found by position, with no key looked up.
     fn place_among(&mut self, table: &Table, subscript: &Node) -> Result<Option<Value>> {
-        if let (Op::Builtin(builtin), [Node { op: Op::Global(shapes), .. }, place]) =
+        if let (Op::Builtin(builtin, _), [Node { op: Op::Global(shapes), .. }, place]) =
             (&subscript.op, &subscript.operands[..])
             && builtin.name == "at"
             && self.global(*shapes)?.item_list().is_ok_and(|shapes| Rc::ptr_eq(&shapes, table.keys()))

@@ -1,6 +1,7 @@
 //! Evaluating expressions, to build a model or to describe a solution of it.
 
 mod builtin;
+mod calls;
 mod folds;
 mod functions;
 mod geometry;

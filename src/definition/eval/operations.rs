@@ -6,12 +6,10 @@ use smallvec::SmallVec;
 
 use super::Machine;
 use crate::definition::fault::{At, Result};
-use crate::definition::globals::Role;
 use crate::definition::syntax::{Mentions, Node, Op};
 use crate::definition::value::{Absent, Choice, Comparison, List, Operator, Table, Value};
 use crate::expr::Expr;
 
-pub(super) type Arguments = SmallVec<[Value; 3]>;
 
 impl<'a> Machine<'a> {
     /// Each arm is a call, to keep the frame of this recursion small.
@@ -36,8 +34,8 @@ impl<'a> Machine<'a> {
             Op::If => self.conditional(&operands[1], &operands[0], &operands[2]),
             Op::Subscript => self.subscript(&operands[0], &operands[1]),
             Op::Slice => self.slice(operands),
-            Op::Call(function) => self.call(*function, operands),
-            Op::Builtin(builtin) => self.call_builtin(builtin, operands),
+            Op::Call(function, slots) => self.call(*function, operands, *slots),
+            Op::Builtin(builtin, slots) => self.call_builtin(builtin, operands, *slots),
             // A clause has no value of its own.
             Op::None | Op::For(_) | Op::Filter => Ok(Value::None),
         }
@@ -204,45 +202,6 @@ impl<'a> Machine<'a> {
         let sliced = base.slice(bound(&operands[1])?, bound(&operands[2])?, bound(&operands[3])?.unwrap_or(1))?;
         self.made(sliced)
     }
-
-    #[inline]
-    pub(super) fn arguments(&mut self, nodes: &[Node]) -> Result<Arguments> {
-        let mut arguments = Arguments::new();
-        for node in nodes {
-            arguments.push(self.eval(node)?);
-        }
-        Ok(arguments)
-    }
-
-    fn call(&mut self, function: usize, arguments: &[Node]) -> Result<Value> {
-        let Role::Define(body) = &self.globals[function].role else { return Ok(Value::None) };
-
-        let arguments = self.arguments(arguments)?;
-        self.apply(body, arguments)
-    }
-
-    fn apply(&mut self, body: &Node, arguments: Arguments) -> Result<Value> {
-        // Taken case by case, each use of a chosen point or shape in the body sees the same case.
-        let chosen = arguments.iter().enumerate().find_map(|(position, argument)| match argument {
-            Value::Choice(choice) if !choice.is_number() && choice.is_total() => Some((position, choice)),
-            _ => None,
-        });
-        if let Some((position, choice)) = chosen {
-            match choice.map_all(|case| self.apply(body, replaced(&arguments, position, case))) {
-                Err(fault) if fault.is_undefined() => {}
-                result => return result,
-            }
-        }
-        let base = self.stack.len();
-        self.stack.extend(arguments);
-        self.in_frame(base, |machine| machine.eval(body))
-    }
-}
-
-pub(super) fn replaced(arguments: &[Value], position: usize, with: &Value) -> Arguments {
-    let mut arguments = Arguments::from(arguments);
-    arguments[position] = with.clone();
-    arguments
 }
 
 /// What is being indexed. In `(table == k)[keys]`, only the values that are asked for are compared.

@@ -57,9 +57,13 @@ pub(super) enum Op {
     /// The base, the start, the end and the step.
     Slice,
     /// A function of the definition.
-    Call(usize),
-    Builtin(&'static Builtin),
+    Call(usize, Slots),
+    Builtin(&'static Builtin, Slots),
 }
+
+/// How many slots the local names around a call and in its arguments take. The arguments go above them.
+#[derive(Clone, Copy)]
+pub(super) struct Slots(pub usize);
 
 /// The globals that a table is made from. If one depends on variables, so does the table, even
 /// where its values have turned out constant.
@@ -93,8 +97,8 @@ impl Node {
     /// Adds the globals that this node needs to `uses`, and gives the depth that it reaches by itself.
     pub fn find_uses(&self, depth: usize, uses: &mut Vec<Use>) -> usize {
         match self.op {
-            Op::Global(global) | Op::Call(global) => uses.push(Use { global, span: self.span, depth }),
-            Op::Builtin(builtin) if builtin.needs_board() => {
+            Op::Global(global) | Op::Call(global, _) => uses.push(Use { global, span: self.span, depth }),
+            Op::Builtin(builtin, _) if builtin.needs_board() => {
                 uses.push(Use { global: super::globals::BOARD, span: self.span, depth });
             }
             _ => {}

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::parser::Parser;
-use super::{Mentions, Node, Op};
+use super::{Mentions, Node, Op, Slots};
 use crate::definition::board::Part;
 use crate::definition::eval::Builtin;
 use crate::definition::fault::{At, Fault, Result, Span, counted, fail, quoted};
@@ -18,6 +18,7 @@ const STEPS: [(&str, Point); 4] = [("N", Point::NORTH), ("E", Point::EAST), ("S"
 pub(in crate::definition) struct Scope<'g> {
     pub globals: &'g mut Globals,
     locals: Vec<String>,
+ most_locals: usize,
 }
 
 /// A name, and its parameters if it is a function's.
@@ -25,7 +26,7 @@ pub(in crate::definition) type Signature = (String, Option<Vec<(String, Span)>>)
 
 impl<'g> Scope<'g> {
     pub fn new(globals: &'g mut Globals) -> Self {
-        Self { globals, locals: Vec::new() }
+        Self { globals, locals: Vec::new(), most_locals: 0 }
     }
 
     pub fn into_locals(self) -> Vec<String> {
@@ -105,7 +106,8 @@ impl<'g> Scope<'g> {
                 fail!(at * span, "{} is bound twice", quoted(name));
             }
             self.locals.push(name.into());
-        }
+ }
+ self.most_locals = self.most_locals.max(self.locals.len());
         Ok(())
     }
 
@@ -147,12 +149,12 @@ impl<'g> Scope<'g> {
     pub(super) fn function(&mut self, name: &str, given: usize) -> Result<Op> {
         let defined = self.globals.find(name).and_then(|global| Some((global, self.globals[global].arity?)));
         match (defined, Builtin::named(name)) {
-            (Some((global, arity)), _) if arity == given => Ok(Op::Call(global)),
+            (Some((global, arity)), _) if arity == given => Ok(Op::Call(global, Slots(self.most_locals))),
             (Some((global, arity)), _) => {
                 let fault = Fault::new(format!("`{name}` takes {}, not {given}", counted(arity, "argument")));
                 Err(fault.label(self.globals[global].span, "defined here"))
             }
-            (None, Some(builtin)) if builtin.takes(given) => Ok(Op::Builtin(builtin)),
+            (None, Some(builtin)) if builtin.takes(given) => Ok(Op::Builtin(builtin, Slots(self.most_locals))),
             (None, Some(builtin)) => Err(Fault::new(format!("`{name}` does not take {}", counted(given, "argument")))
                 .help(format!("it is called as `{name}({})`", builtin.parameters))),
             (None, None) if self.value(name, Span::default()).is_ok() => {
@@ -176,7 +178,7 @@ impl<'g> Scope<'g> {
 
     /// Makes `node` a global of its own if it stands where local names are bound, and reads none of them.
     pub(super) fn hoist_if_repeated(&mut self, node: Node) -> Node {
-        let is_leaf = node.operands.is_empty() && !matches!(node.op, Op::Call(_));
+        let is_leaf = node.operands.is_empty() && !matches!(node.op, Op::Call(..));
         if self.locals.is_empty() || node.outermost_local.is_some() || is_leaf {
             return node;
         }

@@ -266,7 +266,7 @@ impl PartialEq for Value {
             (Self::Bool(_) | Self::Int(_), _) => self.as_int() == other.as_int(),
             (Self::None, Self::None) => true,
             (Self::Edge(a), Self::Edge(b)) => a == b,
-            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Text(a), Self::Text(b)) => Arc::ptr_eq(a, b) || a == b,
             (Self::Shape(a), Self::Shape(b)) => a == b,
             (Self::List(a), Self::List(b)) => a.items() == b.items(),
             (Self::Range(a), Self::Range(b)) => a == b,

@@ -1,6 +1,6 @@
 //! Points, sets of points, and the rectangles that hold them.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use rustc_hash::FxBuildHasher;
@@ -10,10 +10,17 @@ use super::Value;
 use crate::definition::fault::{Fault, Result, fail};
 
 /// Ordered as text is read: by row, then by column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::definition) struct Point {
     pub row: i32,
     pub col: i32,
+}
+
+impl Hash for Point {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_i64(self.rank());
+    }
 }
 
 pub(in crate::definition) type Points = SmallVec<[Point; 6]>;
@@ -33,6 +40,12 @@ impl Point {
             return Err(Fault::new(format!("overflow: a coordinate goes beyond {}", Self::FARTHEST)));
         }
         Ok(Self { row: row as i32, col: col as i32 })
+    }
+
+    /// One number that orders points as they are ordered, and is quicker to compare.
+    #[inline]
+    pub fn rank(self) -> i64 {
+        (i64::from(self.row) << 32) + i64::from(self.col)
     }
 
     /// A cell of a grid, whose size has been checked.
@@ -72,7 +85,7 @@ pub(in crate::definition) struct Shape {
 impl Shape {
     /// The shape of any points, in any order.
     pub fn of(mut points: Points) -> Value {
-        points.sort_unstable();
+        points.sort_unstable_by_key(|point| point.rank());
         points.dedup();
         Self::of_sorted(points)
     }
