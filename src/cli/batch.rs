@@ -22,11 +22,12 @@ pub fn answer(registry: &Registry, job: &Job, question: Question, console: &mut 
     let definition = &Definition::open(registry, &job.puzzle)?;
     let example = job.example.then(|| first_example(definition)).transpose()?;
     let paths = if job.example { Vec::new() } else { paths(definition, job)? };
+    let params = Params::new(&job.params, example.map_or(&[], |example| &example.params));
+    params.choices().take(1).try_for_each(|choice| definition.check_params(&params.settings(&choice)))?;
     if paths.iter().any(|path| input::is_standard_input(path)) && io::stdin().is_terminal() {
         console.remark(&text::prompt(definition.name(), &definition.describe_input()));
     }
 
-    let params = Params::new(&job.params, example.map_or(&[], |example| &example.params));
     let is_batch = paths.len() > 1 || job.lines;
     // `run` prints exactly the answers, unless a range would leave it unclear whose they are.
     let names_instances = is_batch && (question != Question::OwnGoal || params.has_ranges());

@@ -94,6 +94,11 @@ impl Fault {
         self
     }
 
+    /// Adds `help`, unless there is some already.
+    pub fn or_help(self, help: &str) -> Self {
+        if self.0.diagnostic.help().is_some() { self } else { self.help(help) }
+    }
+
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
         self.0.labels.push((span, text.into()));
         self

@@ -177,14 +177,7 @@ fn read(
     sources: &mut Sources,
     limits: &Limits,
 ) -> Result<(World, Clues)> {
-    let mut overrides: Vec<(usize, Value)> = Vec::new();
-    for (name, text) in params {
-        let param = Param::named(&program.params, name)?;
-        if overrides.iter().any(|(global, _)| *global == param.global) {
-            fail!("the parameter `{name}` is given twice");
-        }
-        overrides.push((param.global, param.read(text)?));
-    }
+    let overrides = Param::read_all(&program.params, params)?;
     let new_world = || {
         let world = World::new(&program.globals);
         overrides.iter().for_each(|(global, value)| world.set(*global, value.clone()));

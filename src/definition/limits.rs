@@ -49,23 +49,26 @@ pub(super) struct Budget {
     meter: Meter,
     /// An estimate of the bytes that stay in use until loading ends.
     held: usize,
+    /// The most bytes in passing use since the limits were last looked at.
+    passing: usize,
 }
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        Self { meter: Meter::new(limits), held: 0 }
+        Self { meter: Meter::new(limits), held: 0, passing: 0 }
     }
 
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<()> {
-        self.spend_with(steps, 0)
+        self.meter.spend(steps as u64, || self.held + std::mem::take(&mut self.passing))?;
+        STEPS.check(self.meter.work).map(drop)
     }
 
     /// Spends `steps` while a further `bytes` are in use.
     #[inline]
     pub fn spend_with(&mut self, steps: usize, bytes: usize) -> Result<()> {
-        self.meter.spend(steps as u64, || self.held + bytes)?;
-        STEPS.check(self.meter.work).map(drop)
+        self.passing = self.passing.max(bytes);
+        self.spend(steps)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Parameters, and the values that a user gives them in place of their defaults.
 
-use super::fault::{Fault, Result, Span, quoted};
+use super::fault::{Fault, Result, Span, fail, quoted};
 use super::limits::TEXT_BYTES;
 use super::tree::{Data, Ron};
 use super::value::{Absent, List, Table, Value};
@@ -48,6 +48,19 @@ impl Param {
             let fault = Fault::unknown("parameter", name, params.iter().map(|param| &*param.name));
             if params.is_empty() { fault.help("this puzzle has no parameters") } else { fault }
         })
+    }
+
+    /// The global and the value of each parameter that is `given`.
+    pub fn read_all(params: &[Self], given: &[(String, String)]) -> Result<Vec<(usize, Value)>> {
+        let mut values: Vec<(usize, Value)> = Vec::new();
+        for (name, text) in given {
+            let param = Self::named(params, name)?;
+            if values.iter().any(|(global, _)| *global == param.global) {
+                fail!("the parameter `{name}` is given twice");
+            }
+            values.push((param.global, param.read(text)?));
+        }
+        Ok(values)
     }
 
     /// What `text` means as a value of this parameter.

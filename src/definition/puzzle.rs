@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::fault::Sources;
 use super::layers::{Origin, descend, is_path};
+use super::params::Param;
 use super::program::Program;
 use super::{Diagnostic, Example, Instance, Registry, Source};
 use crate::kernel::Limits;
@@ -80,6 +81,11 @@ impl Definition {
     /// Its own examples. Those of a puzzle that it extends are not its own.
     pub fn examples(&self) -> &[Example] {
         &self.program.examples
+    }
+
+    /// Checks the names and the kinds of `params` as [`instantiate`](Self::instantiate) does, before there is an instance.
+    pub fn check_params(&self, params: &[(String, String)]) -> Result<(), Diagnostic> {
+        Param::read_all(&self.program.params, params).map(drop).map_err(|fault| self.program.sources.diagnose(fault))
     }
 
     /// Reads an instance and builds its model, within `limits`.

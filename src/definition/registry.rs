@@ -98,7 +98,10 @@ impl Registry {
         let catalogue = catalogue();
         let known = catalogue.iter().map(|(name, _)| *name).chain(self.added.iter().map(|added| &*added.name));
         let found = catalogue.iter().find(|(other, _)| *other == name);
-        found.map(|&found| entry(found).source).ok_or_else(|| Fault::unknown("puzzle", name, known))
+        found.map(|&found| entry(found).source).ok_or_else(|| {
+            Fault::unknown("puzzle", name, known)
+                .or_help("`pleiad list` shows the built-in puzzles; the path of a file ends in `.ron`")
+        })
     }
 
     pub(super) fn rule_kind(&self, name: &str) -> Result<Arc<RuleKind>> {

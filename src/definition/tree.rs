@@ -237,6 +237,12 @@ impl<'a> Cursor<'a> {
     }
 }
 
+/// Whether `word` is a whole number that is too large.
+pub(super) fn overflows(word: &str) -> bool {
+    let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) && word.parse::<i64>().is_err()
+}
+
 fn skip_blanks(mut text: &str) -> &str {
     loop {
         text = text.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}'));
@@ -285,6 +291,9 @@ impl<'a> DeserializeSeed<'a> for &Cursor<'a> {
             [b'\'', ..] => return Err(D::Error::custom("a string is written in double quotes")),
             [b'0'..=b'9' | b'+' | b'-' | b'.', ..] if word.contains('.') => {
                 return Err(D::Error::custom("only whole numbers can be used"));
+            }
+            [b'0'..=b'9' | b'+' | b'-', ..] if overflows(word) => {
+                return Err(D::Error::custom("overflow: this number does not fit in 64 bits"));
             }
             [b'0'..=b'9' | b'+' | b'-', ..] => {
                 self.advance(word.len());

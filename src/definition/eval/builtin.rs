@@ -1,6 +1,5 @@
 //! The table of built-in functions.
 
-
 use super::folds::{FOLDS, Fold};
 use super::{functions, geometry};
 use crate::definition::board::Board;
@@ -50,4 +49,3 @@ impl Builtin {
         matches!(self.run, Run::Board(_))
     }
 }
-

@@ -10,7 +10,6 @@ use crate::definition::syntax::{Mentions, Node, Op};
 use crate::definition::value::{Absent, Choice, Comparison, List, Operator, Table, Value};
 use crate::expr::Expr;
 
-
 impl<'a> Machine<'a> {
     /// Each arm is a call, to keep the frame of this recursion small.
     pub(super) fn eval_operation(&mut self, node: &Node) -> Result<Value> {

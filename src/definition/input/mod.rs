@@ -12,10 +12,11 @@ use pattern::Captures;
 use reader::Reader;
 use section::{FormParser, Section, Shape, Size, Tokens};
 
+use super::board::{Layout, Part};
 use super::eval::{Machine, World};
-use super::fault::{Fault, Result, Sources, Span, fail, quoted};
-use super::globals::Globals;
-use super::syntax::{Node, Scope};
+use super::fault::{Fault, Result, Sources, Span, counted, fail, quoted};
+use super::globals::{Globals, Role};
+use super::syntax::{Node, Op, Scope};
 use super::tree::{Data, Ron};
 use super::value::{Absent, List, Table, Value};
 use crate::kernel::Limits;
@@ -135,7 +136,7 @@ impl Input {
     }
 
     /// Moves past the first line if it can only be a title: it is words, every form stumbled on
-    /// it, having `reached` no further, and it does not look like a row with a slip in it.
+    /// it, having `reached` no further, more follows, and it does not look like a row with a slip in it.
     fn skip_title(&self, lines: &mut Lines, reached: u32) -> bool {
         let mut after = lines.clone();
         let is_words = after.advance(self.forms[0][0].cutting) && {
@@ -144,6 +145,7 @@ impl Input {
         };
         let is_title = is_words
             && reached <= after.line_end().end
+            && after.clone().advance(self.forms[0][0].cutting)
             && !self.forms.iter().any(|form| form[0].resembles(after.clone()));
         if is_title {
             *lines = after;
@@ -172,9 +174,11 @@ impl Section {
     /// Whether the current line could be this section's first, mistyped.
     fn resembles(&self, mut lines: Lines) -> bool {
         let mut tokens = Vec::new();
-        if matches!(self.shape, Shape::Line) || lines.cut(self.cutting, None, &mut tokens).is_err() {
+        if matches!(self.shape, Shape::Line) {
             return false;
         }
+        // An empty field makes the line no less like a row.
+        _ = lines.cut(self.cutting, None, &mut tokens);
         let (count, readable) =
             (tokens.len(), tokens.iter().filter(|token| self.tokens.read(token, &mut Captures::new())).count());
         let is_open_ended = matches!(&self.shape, Shape::Grid { sizes, .. } if sizes[0].expected.is_none());
@@ -190,19 +194,25 @@ impl Section {
     }
 
     fn describe(&self, globals: &Globals, sources: &Sources) -> String {
-        let amount = |node: &Option<Node>| match node {
-            Some(Node { op: super::syntax::Op::Global(global), .. }) => format!("{} ", globals[*global].name),
-            Some(node) => format!("{} ", sources.text(node.span)),
-            None => String::new(),
+        let amount = |node: &Option<Node>, noun: &str| match (node, globals.layout()) {
+            (Some(Node { op: Op::Global(global), .. }), layout) => match (&globals[*global].role, layout) {
+                (Role::BoardPart(Part::Height), Some(Layout::Picture(lines))) => counted(lines.len(), noun),
+                (Role::BoardPart(Part::Width), Some(Layout::Picture(lines))) => {
+                    counted(lines.first().map_or(0, Vec::len), noun)
+                }
+                _ => counted(&globals[*global].name, noun),
+            },
+            (Some(node), _) => counted(sources.text(node.span), noun),
+            (None, _) => format!("{noun}s"),
         };
         let names = self.fields.iter().map(|&global| &*globals[global].name).collect::<Vec<_>>().join(", ");
-        let (noun, each) = (if self.cutting.by_char { "characters" } else { "tokens" }, self.tokens.describe());
+        let (noun, each) = (if self.cutting.by_char { "character" } else { "token" }, self.tokens.describe());
         match &self.shape {
             Shape::Line => format!("a line: {}", self.template()),
-            Shape::Row { count } => format!("a line of {}tokens ({names}), each {each}", amount(count)),
-            Shape::Lines { count } => format!("{}lines of numbers ({names})", amount(count)),
+            Shape::Row { count } => format!("a line of {} ({names}), each {each}", amount(count, noun)),
+            Shape::Lines { count } => format!("{} of numbers ({names})", amount(count, "line")),
             Shape::Grid { sizes: [rows, cols], .. } => {
-                format!("{}lines of {}{noun} ({names}), each {each}", amount(&rows.expected), amount(&cols.expected))
+                format!("{} of {} ({names}), each {each}", amount(&rows.expected, "line"), amount(&cols.expected, noun))
             }
         }
     }

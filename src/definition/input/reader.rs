@@ -11,6 +11,7 @@ use crate::definition::eval::Machine;
 use crate::definition::fault::{At, Fault, Result, Span, counted, fail, quoted};
 use crate::definition::limits::{ITEMS, area};
 use crate::definition::syntax::Node;
+use crate::definition::tree::overflows;
 use crate::definition::value::{Absent, List, ListItems, Point, Table, Value};
 
 pub(super) struct Reader<'t, 'a> {
@@ -86,10 +87,8 @@ impl<'t, 'a> Reader<'t, 'a> {
 
     #[cold]
     fn unmatched(&self, token: &str, wanted: &str) -> Fault {
-        let digits = token.strip_prefix('-').unwrap_or(token);
-        let is_huge = digits.len() > 18 && digits.bytes().all(|byte| byte.is_ascii_digit());
-        let fault = Fault::new(format!("expected {wanted}, found {}", quoted(token))).at(self.lines.span(token));
-        if is_huge { fault.help("this number does not fit in 64 bits") } else { fault }
+        let aside = if overflows(token) { ", which does not fit in 64 bits" } else { "" };
+        Fault::new(format!("expected {wanted}, found {}{aside}", quoted(token))).at(self.lines.span(token))
     }
 
     fn line(&mut self, section: &Section, patterns: &[Pattern]) -> Result<()> {

@@ -18,7 +18,7 @@ const STEPS: [(&str, Point); 4] = [("N", Point::NORTH), ("E", Point::EAST), ("S"
 pub(in crate::definition) struct Scope<'g> {
     pub globals: &'g mut Globals,
     locals: Vec<String>,
- most_locals: usize,
+    most_locals: usize,
 }
 
 /// A name, and its parameters if it is a function's.
@@ -106,8 +106,8 @@ impl<'g> Scope<'g> {
                 fail!(at * span, "{} is bound twice", quoted(name));
             }
             self.locals.push(name.into());
- }
- self.most_locals = self.most_locals.max(self.locals.len());
+        }
+        self.most_locals = self.most_locals.max(self.locals.len());
         Ok(())
     }
 

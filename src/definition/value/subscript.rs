@@ -22,7 +22,11 @@ impl Value {
 
     fn subscript_generally(&self, subscript: &Self) -> Result<Self> {
         match (self, subscript) {
-            (Self::Choice(choice), _) => choice.map(|base| base.subscript(subscript)),
+            (Self::Choice(choice), _) => match choice.map(|base| base.subscript(subscript))? {
+                // A constant that fits no case is out of range, as it would be for a constant.
+                Self::Choice(left) if left.values().len() == 0 => choice.map_all(|base| base.subscript(subscript)),
+                item => Ok(item),
+            },
             // Only a constant counts from the end.
             (_, Self::Choice(choice)) => choice.map(|key| match (self, key) {
                 (Self::Table(_), _) | (_, Self::Int(0..)) => self.subscript(key),
