@@ -1,5 +1,6 @@
 //! No two terms are equal.
 
+use super::distinct_lists::post_distinct_lists;
 use super::terms::{Reader, are_distinct, collect, scope_of};
 use crate::expr::Expr;
 use crate::kernel::IntVar;
@@ -19,25 +20,51 @@ use crate::model::{Constraint, Post};
 /// # Ok::<(), pleiad::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct AllDifferent(Vec<Expr>);
+pub struct AllDifferent(Items);
+
+#[derive(Clone, Debug)]
+enum Items {
+    Terms(Vec<Expr>),
+    Lists(Vec<Vec<Expr>>),
+}
 
 impl AllDifferent {
     /// A term that is listed twice leaves no solution.
     pub fn of<T: Into<Expr>>(terms: impl IntoIterator<Item = T>) -> Self {
-        Self(collect(terms))
+        Self(Items::Terms(collect(terms)))
+    }
+
+    /// No two of `lists` have the same length and the same value at every place.
+    pub fn lists<T: Into<Expr>>(lists: impl IntoIterator<Item = impl IntoIterator<Item = T>>) -> Self {
+        Self(Items::Lists(lists.into_iter().map(collect).collect()))
     }
 }
 
 impl Constraint for AllDifferent {
     fn scope(&self) -> Vec<IntVar> {
-        scope_of(&self.0)
+        match &self.0 {
+            Items::Terms(terms) => scope_of(terms),
+            Items::Lists(lists) => scope_of(lists.iter().flatten()),
+        }
     }
 
     fn is_satisfied(&self, values: &[i64]) -> bool {
-        Reader::new(values).values(&self.0).is_some_and(are_distinct)
+        let mut reader = Reader::new(values);
+        match &self.0 {
+            Items::Terms(terms) => reader.values(terms).is_some_and(are_distinct),
+            Items::Lists(lists) => {
+                lists.iter().map(|list| reader.values(list)).collect::<Option<_>>().is_some_and(are_distinct)
+            }
+        }
     }
 
     fn post(&self, post: &mut Post) {
-        post.distinct(&self.0);
+        match &self.0 {
+            Items::Terms(terms) => post.distinct(terms),
+            Items::Lists(lists) => {
+                let lists = lists.iter().map(|list| list.iter().map(|term| post.int(term)).collect()).collect();
+                post_distinct_lists(post, lists);
+            }
+        }
     }
 }

@@ -17,10 +17,16 @@ impl Flood {
 
     /// Floods from `start`, nearest first. `enters` is given a node and the edge that leads to it.
     #[inline]
-    pub fn from(&mut self, graph: &Graph, start: usize, mut enters: impl FnMut(usize, usize) -> bool) -> &[usize] {
+    pub fn from(&mut self, graph: &Graph, start: usize, enters: impl FnMut(usize, usize) -> bool) -> &[usize] {
         self.clear();
+        self.extend(graph, start, enters)
+    }
+
+    /// As [`from`](Self::from), keeping what has been reached so far.
+    #[inline]
+    pub fn extend(&mut self, graph: &Graph, start: usize, mut enters: impl FnMut(usize, usize) -> bool) -> &[usize] {
+        let mut next = self.reached.len();
         self.add(start);
-        let mut next = 0;
         while let Some(&node) = self.reached.get(next) {
             next += 1;
             for (far, edge) in graph.arcs(node) {

@@ -1,9 +1,11 @@
 //! The built-in constraints. They use only the public API, so yours can do all that they do.
 
 mod all_different;
+mod apart;
 mod bounds;
 mod cardinality;
 mod connected;
+mod distinct_lists;
 mod distinct_sum;
 mod flood;
 mod require;
@@ -12,6 +14,7 @@ mod table;
 mod terms;
 
 pub use all_different::AllDifferent;
+pub use apart::Apart;
 pub use cardinality::Cardinality;
 pub use connected::Connected;
 pub use require::Require;

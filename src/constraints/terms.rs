@@ -41,7 +41,7 @@ impl<'v> Reader<'v> {
     }
 }
 
-pub(super) fn are_distinct(mut values: Vec<i64>) -> bool {
+pub(super) fn are_distinct<T: Ord>(mut values: Vec<T>) -> bool {
     values.sort_unstable();
     values.windows(2).all(|pair| pair[0] != pair[1])
 }

@@ -1,5 +1,6 @@
 //! The arguments of a rule, as the types that a constraint is made from.
 
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use super::Diagnostic;
@@ -91,6 +92,25 @@ impl Args<'_, '_> {
     #[inline]
     pub fn terms(&mut self, name: &str) -> Result<Vec<Expr>, Diagnostic> {
         self.read(name, |machine, node| machine.collect(node, Value::expr))
+    }
+
+    /// Whether a list or a table holds lists with variables in them.
+    pub fn holds_lists(&mut self, name: &str) -> Result<bool, Diagnostic> {
+        let mut found = false;
+        let mut first = |value: &Value| {
+            found = matches!(value, Value::List(_)) && !value.is_constant();
+            if value.is_sequence() && !found { GO_ON } else { Ok(ControlFlow::Break(())) }
+        };
+        self.read(name, |machine, node| machine.each_value(node, &mut first)).map(|_| found)
+    }
+
+    /// The lists of numbers in a list or a table.
+    pub fn term_lists(&mut self, name: &str) -> Result<Vec<Vec<Expr>>, Diagnostic> {
+        self.read(name, |machine, node| {
+            let lists: Vec<Vec<Expr>> =
+                machine.collect(node, |list| list.values()?.map(|item| item.expr()).collect())?;
+            machine.count_terms(lists.iter().map(Vec::len).sum()).map(|()| lists)
+        })
     }
 
     /// The conditions in a list or a table.

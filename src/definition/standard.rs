@@ -1,7 +1,7 @@
 //! The built-in rules. They use nothing that a user's rule cannot.
 
 use super::{Args, Diagnostic, Registry};
-use crate::constraints::{AllDifferent, Cardinality, Connected, Require, Sum, Table};
+use crate::constraints::{AllDifferent, Apart, Cardinality, Connected, Require, Sum, Table};
 use crate::expr::Expr;
 
 pub(super) fn register(registry: &mut Registry) {
@@ -15,7 +15,14 @@ pub(super) fn register(registry: &mut Registry) {
             let bounds = [Cardinality::eq, Cardinality::at_least, Cardinality::at_most];
             bounded(Cardinality::of(args.conditions("of")?), bounds, args)
         })
-        .rule("AllDifferent", &["of"], |args| Ok(AllDifferent::of(args.labels("of")?)))
+        .rule("AllDifferent", &["of"], |args| {
+            Ok(if args.holds_lists("of")? {
+                AllDifferent::lists(args.term_lists("of")?)
+            } else {
+                AllDifferent::of(args.labels("of")?)
+            })
+        })
+        .rule("Apart", &["of"], |args| Ok(Apart::new(args.cell_network("of")?.graph(), args.conditions("of")?)))
         .rule("Table", &["of", "allowed"], |args| {
             let terms = args.labels("of")?;
             let rows = args.rows("allowed", terms.len())?;

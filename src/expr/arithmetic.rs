@@ -113,6 +113,14 @@ impl Expr {
         }
     }
 
+    /// How many of `conditions` are true before the first that is false.
+    pub fn leading<T: Into<Expr>>(conditions: impl IntoIterator<Item = T>) -> Self {
+        let conditions = conditions.into_iter().map(|condition| condition.into().truth());
+        let possible: SmallVec<[Expr; 8]> =
+            conditions.take_while(|condition| condition.as_constant() != Some(0)).collect();
+        if possible.len() <= 1 { Self::sum(possible) } else { Node::of(Op::Leading, possible) }
+    }
+
     /// The distance from 0.
     pub fn abs(self) -> Self {
         match self.as_constant().and_then(i64::checked_abs) {

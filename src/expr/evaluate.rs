@@ -68,6 +68,13 @@ impl Expr {
             Op::Abs => values.next()?.map(i128::saturating_abs),
             Op::Min => values.reduce(both(i128::min))?,
             Op::Max => values.reduce(both(i128::max))?,
+            Op::Leading => {
+                let is_unbroken = |unbroken: &mut i128, value: Option<i128>| {
+                    *unbroken &= value.unwrap_or(0);
+                    Some(*unbroken)
+                };
+                Some(values.scan(1, is_unbroken).sum())
+            }
             Op::Cases => {
                 let mut chosen = None;
                 while let (Some(condition), Some(value)) = (values.next(), values.next()) {
@@ -108,6 +115,7 @@ impl Expr {
             }
             Op::Min => args.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1))),
             Op::Max => args.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))),
+            Op::Leading => Some((0, node.args.len() as i128)),
             Op::Cases => Some(hull(node.cases().map(|(_, value)| value.bounds(bounds_of)))),
             _ => None,
         };

@@ -28,6 +28,8 @@ pub(crate) enum Op {
     Abs,
     Min,
     Max,
+    /// How many of the arguments, which are conditions, are true before the first that is false.
+    Leading,
     /// The arguments are condition, value, condition, value and so on. At most one condition holds.
     Cases,
     /// The one comparison: the argument is defined and in the set. The ends of `i64` stand for no limit.

@@ -68,6 +68,44 @@ fn connected_nodes() {
     });
 }
 
+/// Grids with some edges missing and some diagonals added, which may cross, and roots mostly on the rim.
+#[test]
+fn connected_nodes_that_are_drawn() {
+    audit_many(150, |maker| {
+        let (rows, cols) = (maker.rng.usize(2..=3), maker.rng.usize(3..=4));
+        let grid = Graph::grid(rows, cols);
+        let mut edges: Vec<_> = grid.edges().filter(|_| maker.rng.u8(..12) > 0).collect();
+        edges.extend(maker.many(2, |maker| maker.rng.usize(..cols - 1)).iter().map(|&col| (col, col + cols + 1)));
+        let graph = Graph::new(rows * cols, edges).with_positions(grid.positions().unwrap().to_vec());
+        let mut connected = Connected::nodes(graph, maker.switches(rows * cols));
+        if maker.rng.u8(..3) == 0 {
+            connected = connected.to((0..rows * cols).filter(|_| maker.rng.bool()));
+        }
+        maker.add(connected);
+    });
+}
+
+#[test]
+fn apart() {
+    audit_many(100, |maker| {
+        let graph = maker.graph(8, 10);
+        let chosen = maker.switches(graph.node_count());
+        maker.add(Apart::new(graph, chosen));
+    });
+}
+
+#[test]
+fn different_lists() {
+    audit_many(400, |maker| {
+        maker.variables(3, 4);
+        let lists = maker.many(4, |maker| {
+            let item = |maker: &mut Maker| if maker.rng.bool() { maker.term(0) } else { maker.condition(0) };
+            maker.many(3, item)
+        });
+        maker.add(AllDifferent::lists(lists));
+    });
+}
+
 #[test]
 fn connected_edges() {
     audit_many(200, |maker| {

@@ -55,7 +55,7 @@ impl Maker {
 
     pub fn term(&mut self, depth: u32) -> Expr {
         let inner = depth.saturating_sub(1);
-        match self.rng.u8(..if depth == 0 { 6 } else { 19 }) {
+        match self.rng.u8(..if depth == 0 { 6 } else { 20 }) {
             0..=2 => self.int().into(),
             3 => self.int() + self.small(),
             4 => self.small().into(),
@@ -72,6 +72,7 @@ impl Maker {
             15 => Expr::max(self.many(3, |maker| maker.term(inner))),
             16 => Expr::select(self.condition(inner), self.term(inner), self.term(inner)),
             17 => Expr::element(self.term(inner), (0..).zip(self.many(4, |maker| maker.term(inner)))),
+            18 => Expr::leading(self.many(4, |maker| maker.condition(inner))),
             _ => self.condition(inner),
         }
     }

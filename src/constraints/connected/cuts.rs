@@ -70,7 +70,8 @@ impl Cuts {
         }
     }
 
-    fn conclude(&mut self, store: &mut Store, node: usize, witness: usize) -> Result<(), Conflict> {
+    /// Chooses `node` for the sake of `witness`, or clears it if it is its own.
+    pub fn conclude(&mut self, store: &mut Store, node: usize, witness: usize) -> Result<(), Conflict> {
         let literal = self.nodes[node].is(node != witness);
         if !store.is_true(literal) {
             self.witnesses[node] = witness;

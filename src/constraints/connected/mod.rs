@@ -1,7 +1,9 @@
 //! The chosen part of a graph is in one piece.
 
 mod cuts;
+mod faces;
 mod growth;
+mod planar;
 
 use super::flood::Flood;
 use super::terms::{Reader, conditions, scope_of};
@@ -10,7 +12,9 @@ use crate::graph::Graph;
 use crate::kernel::{BoolVar, IntVar};
 use crate::model::{Constraint, Post};
 use cuts::Cuts;
+use faces::Faces;
 use growth::Growth;
+use planar::Planar;
 
 /// The chosen nodes of a graph are in at most one piece, or its chosen edges join all its nodes.
 ///
@@ -93,9 +97,13 @@ impl Constraint for Connected {
         }
         let chosen = self.chosen.iter().map(|condition| post.bool(condition)).collect();
         let (graph, nodes) = self.on_nodes(chosen, BoolVar::TRUE);
+        let drawn = (!self.on_edges).then(|| self.graph.clone());
         post.defer(move |post| match post.most_true(&nodes).filter(|_| !post.is_learning()) {
             Some(most) => Growth::post(post, graph, nodes, most),
-            None => Cuts::post(post, graph, nodes),
+            None => match drawn.and_then(|drawn| Faces::new(&graph, drawn.positions()?)) {
+                Some(faces) => Planar::post(post, graph, nodes, faces),
+                None => Cuts::post(post, graph, nodes),
+            },
         });
     }
 }

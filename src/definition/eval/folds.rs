@@ -99,7 +99,7 @@ impl Folding {
             });
         }
         if fold == Fold::Leading {
-            (1..open.len()).for_each(|last| open[last] = open[last - 1].clone() & open[last].clone());
+            *open = smallvec::smallvec![Expr::leading(open.drain(..))];
         }
         open.extend(constant.map(|value| value.expr()).transpose()?);
         let open = open.iter();

@@ -25,6 +25,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin::new("where", "table", Scan(true_keys)),
     Builtin::new("slide", "list, length", Scan(slide)),
     Builtin::new("split", "list, table", Quick(split)),
+    Builtin::new("group", "list, table", Quick(group)),
 ];
 
 fn constants(values: &Value) -> Result<std::rc::Rc<List>> {
@@ -121,11 +122,24 @@ fn slide(arguments: &[Value]) -> Result<Value> {
     list(items.items().windows(length).map(|window| Ok(window.iter().cloned().collect())))
 }
 
-fn split(arguments: &[Value]) -> Result<Value> {
+/// The items of a list, and what a table holds for each.
+fn labelled(arguments: &[Value]) -> Result<(std::rc::Rc<List>, List)> {
     let all = arguments[0].item_list()?;
     let labels =
         all.items().iter().map(|item| arguments[1].subscript(item).and_then(|label| label.constant().cloned()));
-    let labels = labels.collect::<Result<Vec<Value>>>()?;
+    List::try_from_iter(labels).map(|labels| (all, labels))
+}
+
+fn split(arguments: &[Value]) -> Result<Value> {
+    let (all, labels) = labelled(arguments)?;
     let mut items = all.items().iter().cloned();
-    list(labels.chunk_by(|a, b| a == b).map(|stretch| Ok(items.by_ref().take(stretch.len()).collect())))
+    list(labels.items().chunk_by(|a, b| a == b).map(|stretch| Ok(items.by_ref().take(stretch.len()).collect())))
+}
+
+/// The items that have equal labels, as a list for each label in order of first appearance.
+fn group(arguments: &[Value]) -> Result<Value> {
+    let (all, labels) = labelled(arguments)?;
+    let mut members: Vec<(usize, &Value)> = labels.first_positions().into_iter().zip(all.items()).collect();
+    members.sort_by_key(|member| member.0);
+    list(members.chunk_by(|a, b| a.0 == b.0).map(|same| Ok(same.iter().map(|member| member.1.clone()).collect())))
 }

@@ -87,6 +87,7 @@ impl Post<'_> {
                 let bounds = self.bounds(&if is_max { Expr::max(args.clone()) } else { Expr::min(args.clone()) });
                 self.define_extreme(&args, is_max, bounds)
             }
+            Op::Leading => self.define_leading(&node.args),
             Op::Cases => self.define_cases(node),
             _ => self.bool(term).view(),
         }
@@ -126,6 +127,20 @@ impl Post<'_> {
             let beyond = |x: IntVar| if is_max { result - x } else { x - result };
             self.enforce(BoolVar::TRUE, &Expr::all(args.iter().map(|&x| beyond(x).at_least(0))), true);
             self.enforce(BoolVar::TRUE, &Expr::any(args.iter().map(|&x| beyond(x).at_most(0))), true);
+        }
+        result
+    }
+
+    /// The count passes a place only if its condition is true, and stops there only if it is false.
+    fn define_leading(&mut self, conditions: &[Expr]) -> IntVar {
+        let literals: Literals = conditions.iter().map(|condition| self.bool(condition)).collect();
+        let least = literals.iter().take_while(|&&literal| self.store().is_true(literal)).count();
+        let most = literals.iter().take_while(|&&literal| !self.store().is_false(literal)).count();
+        let result = self.declare(Ranges::between(least as i64, most as i64));
+        for (&literal, place) in literals[least..most].iter().zip(least as i64..) {
+            let (passes, stops) = (self.at_least(result, place + 1), self.equals(result, place));
+            self.guarded_clause(passes, [literal]);
+            self.guarded_clause(stops, [!literal]);
         }
         result
     }
