@@ -213,6 +213,8 @@ impl Args<'_, '_> {
     fn network_of(&mut self, name: &str, if_empty: bool) -> Result<Network, Diagnostic> {
         self.read(name, |machine, node| {
             let keys = machine.eval(node)?.table()?.keys().clone();
+            const BYTES_PER_KEY: usize = 96;
+            machine.budget.hold(keys.len() * BYTES_PER_KEY);
             machine.budget.spend(keys.len())?;
             Network::of_keys(&keys, machine.board_if_any()?, if_empty)
         })

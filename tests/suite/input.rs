@@ -102,6 +102,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         format!("\u{feff}{}", clean.trim_end()),
         format!("Puzzle 12, by me\n{clean}"),
         format!("# easy\n\n{clean}"),
+        format!("3x3 easy\n{clean}"),
         clean.to_uppercase(),
         lines(&|line| format!("\t {line} \t")),
         lines(&|line| format!("\u{200b}{line}")),
@@ -156,6 +157,7 @@ fn a_fault_in_a_grid_is_located() {
             ("«»", "the instance is empty"),
             ("2«»\n- -", "`{height} {width}`"),
             ("«two»\n", "expected a number, found `two`"),
+            ("«Size» 1 2\n- -", "found `Size`"),
             ("2 «two»", "expected a number, found `two`"),
             ("1 1 «1»\n-", "expected the end of the line"),
             ("«-1 2»\n", "not negative"),
@@ -221,6 +223,13 @@ fn the_board_or_a_parameter_may_fix_the_size() {
         assert_eq!(culprit(&load(&fields, Some("SSY\nYYY")).unwrap_err()), "Y");
         assert!(load(&fields, Some("SS")).unwrap_err().message().contains("1 more row"));
     }
+}
+
+#[test]
+fn a_grid_of_another_size_leaves_the_boards_alone() {
+    let fields = r#"board: Square(rows: 1, cols: 1), input: [Grid(tokens: "{corner}", rows: 2, cols: 2), Grid(tokens: "{cell}")],
+        output: [Line("{height} {cell...}")]"#;
+    assert_eq!(answer(fields, Some("1 2\n3 4\n5")).unwrap(), "1 5\n");
 }
 
 #[test]

@@ -245,16 +245,25 @@ fn nesting_is_limited_but_a_chain_is_flat() {
 
 #[test]
 fn loading_stops_at_a_limit() {
+    let fields = r#"board: Square(rows: 30, cols: 30),
+        variables: {"x": Int(min: 0, max: 999), "p": OneOf(values: "cells"), "q": OneOf(values: "cells")}"#;
     let stop = |condition: &str, limits: Limits| {
-        let definition = parse(&format!(r#"rules: [Require("{condition}")]"#)).unwrap();
+        let definition = parse(&format!(r#"{fields}, rules: [Require("{condition}")]"#)).unwrap();
         definition.instantiate(&[], None, &limits).unwrap_err().stopped()
     };
     let (endless, cancel) = ("sum(1 for a in range(10 ** 18)) > 0", Cancel::default());
     assert_eq!(stop(endless, Limits { deadline: Some(Instant::now()), ..Limits::default() }), Some(Stop::Time));
     cancel.cancel();
     assert_eq!(stop(endless, Limits { cancel: Some(cancel), ..Limits::default() }), Some(Stop::Cancelled));
-    let large = "len([[k] * 1000 for k in range(10000)]) > 0";
-    assert_eq!(stop(large, Limits { memory: Some(1 << 20), ..Limits::default() }), Some(Stop::Memory));
+    for large in [
+        "len([[k] * 1000 for k in range(10000)])",
+        "len(pairs(range(4000)))",
+        "len([x * k * x for k in range(10 ** 6)])",
+        "sum(x * k == x for k in range(10 ** 6))",
+        "p + q == p",
+    ] {
+        assert_eq!(stop(large, Limits { memory: Some(8 << 20), ..Limits::default() }), Some(Stop::Memory), "{large}");
+    }
 }
 
 #[test]

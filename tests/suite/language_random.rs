@@ -9,7 +9,9 @@ use pleiad::{Limits, Solver};
 
 use crate::language::count;
 
+/// `PLEIAD_TRIALS` multiplies the number of cases.
 fn seeded(cases: u32) -> Config {
+    let cases = cases * std::env::var("PLEIAD_TRIALS").map_or(1, |factor| factor.parse().unwrap());
     Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
 

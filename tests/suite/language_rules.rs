@@ -135,6 +135,12 @@ fn functions_and_lists_work_on_variables() {
 }
 
 #[test]
+fn long_lists_of_variables_have_an_order() {
+    let bits = r#"variables: {"x": Bool(over: "range(2000)")}"#;
+    assert_required(bits, &[("values(x) < [0] * 1997 + [1, 0, 1]", 5)]);
+}
+
+#[test]
 fn what_is_undefined_makes_the_nearest_comparison_false() {
     assert_required(
         r#"variables: {"i": Int(min: -1, max: 3)}"#,

@@ -19,6 +19,8 @@ pub(super) enum Run {
     Quick(fn(&[Value]) -> Result<Value>),
     /// Also goes through its arguments.
     Scan(fn(&[Value]) -> Result<Value>),
+    /// Makes many lists, and spends from the budget as it goes.
+    Build(fn(&[Value], &mut Budget) -> Result<Value>),
     /// Spends from the budget for whatever else it does.
     Board(fn(&Board, &[Value], &mut Budget) -> Result<Value>),
     Fold(Fold),

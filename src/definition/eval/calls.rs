@@ -86,6 +86,7 @@ impl Machine<'_> {
                 self.budget.spend(self.stack[start..].iter().map(Value::extent).sum())?;
                 run(&self.stack[start..])
             }
+            Run::Build(run) => run(&self.stack[start..], &mut self.budget),
             Run::Board(run) => run(self.board()?, &self.stack[start..], &mut self.budget),
             Run::Fold(_) => Ok(Value::None),
         }?;

@@ -126,8 +126,7 @@ impl Machine<'_> {
                 _ = folding.add(&self.eval(argument)?).at(argument.span)?;
             }
         }
-        self.budget.hold(size_of_val(&folding.open[..]));
-        folding.finish()
+        self.made(folding.finish()?)
     }
 }
 

@@ -1,9 +1,10 @@
 //! The built-in functions on numbers, lists and tables.
 
 use super::builtin::Builtin;
-use super::builtin::Run::{Quick, Scan, Whole};
+use super::builtin::Run::{Build, Quick, Scan, Whole};
+use super::loops::Growing;
 use crate::definition::fault::{Fault, Result, fail};
-use crate::definition::limits::{ITEMS, NESTED_ITEMS, TEXT_BYTES};
+use crate::definition::limits::{Budget, ITEMS, NESTED_ITEMS, TEXT_BYTES};
 use crate::definition::value::{List, Range, Value};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
@@ -14,16 +15,16 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin::new("keys", "table", Quick(|arguments| Ok(Value::List(arguments[0].table()?.keys().clone())))),
     Builtin::new("values", "table", Quick(|arguments| arguments[0].value_list().map(Value::List))),
     Builtin::new("options", "choice", Whole(options)),
-    Builtin::new("zip", "list, list, ...", Quick(zip)),
-    Builtin::new("enumerate", "list", Quick(enumerate)),
+    Builtin::new("zip", "list, list, ...", Build(zip)),
+    Builtin::new("enumerate", "list", Build(enumerate)),
     Builtin::new("distinct", "values", Scan(|arguments| Ok(Value::List(constants(&arguments[0])?.distinct())))),
     Builtin::new("sorted", "values", Scan(|arguments| constants(&arguments[0])?.sorted().map(Value::from))),
     Builtin::new("flatten", "lists", Scan(flatten)),
     Builtin::new("index", "list, item", Quick(index)),
     Builtin::new("join", "values, separator?", Scan(join)),
-    Builtin::new("pairs", "list", Quick(pairs)),
+    Builtin::new("pairs", "list", Build(pairs)),
     Builtin::new("where", "table", Scan(true_keys)),
-    Builtin::new("slide", "list, length", Scan(slide)),
+    Builtin::new("slide", "list, length", Build(slide)),
     Builtin::new("split", "list, table", Quick(split)),
     Builtin::new("group", "list, table", Quick(group)),
 ];
@@ -34,6 +35,15 @@ fn constants(values: &Value) -> Result<std::rc::Rc<List>> {
 
 fn list(items: impl Iterator<Item = Result<Value>>) -> Result<Value> {
     List::try_from_iter(items).map(Value::from)
+}
+
+fn lists(budget: &mut Budget, items: impl Iterator<Item = Value>) -> Result<Value> {
+    let mut all = Growing::with_capacity(ITEMS.check(items.size_hint().0)?);
+    for item in items {
+        budget.spend(item.extent())?;
+        _ = all.push(item, budget)?;
+    }
+    Ok(all.finish().into())
 }
 
 fn abs(arguments: &[Value]) -> Result<Value> {
@@ -60,14 +70,17 @@ fn options(arguments: &[Value]) -> Result<Value> {
     }
 }
 
-fn zip(arguments: &[Value]) -> Result<Value> {
-    let mut lists = arguments.iter().map(Value::items).collect::<Result<Vec<_>>>()?;
-    let shortest = lists.iter().map(ExactSizeIterator::len).min().unwrap_or(0);
-    list((0..shortest).map(|_| Ok(lists.iter_mut().filter_map(Iterator::next).collect())))
+fn zip(arguments: &[Value], budget: &mut Budget) -> Result<Value> {
+    let mut zipped = arguments.iter().map(Value::items).collect::<Result<Vec<_>>>()?;
+    let shortest = zipped.iter().map(ExactSizeIterator::len).min().unwrap_or(0);
+    lists(budget, (0..shortest).map(|_| zipped.iter_mut().filter_map(Iterator::next).collect()))
 }
 
-fn enumerate(arguments: &[Value]) -> Result<Value> {
-    list(arguments[0].items()?.enumerate().map(|(position, item)| Ok([position.into(), item].into_iter().collect())))
+fn enumerate(arguments: &[Value], budget: &mut Budget) -> Result<Value> {
+    lists(
+        budget,
+        arguments[0].items()?.enumerate().map(|(position, item)| [position.into(), item].into_iter().collect()),
+    )
 }
 
 fn flatten(arguments: &[Value]) -> Result<Value> {
@@ -94,12 +107,12 @@ fn join(arguments: &[Value]) -> Result<Value> {
     Ok(Value::from(&*text))
 }
 
-fn pairs(arguments: &[Value]) -> Result<Value> {
+fn pairs(arguments: &[Value], budget: &mut Budget) -> Result<Value> {
     let all = arguments[0].item_list()?;
     let items = all.items();
     ITEMS.check(items.len() * items.len().saturating_sub(1) / 2)?;
     let with_later = |first: usize| items[first + 1..].iter().map(move |second| [&items[first], second]);
-    list((0..items.len()).flat_map(with_later).map(|pair| Ok(pair.into_iter().cloned().collect())))
+    lists(budget, (0..items.len()).flat_map(with_later).map(|pair| pair.into_iter().cloned().collect()))
 }
 
 /// The keys of a table, or the positions in a list, whose values are true.
@@ -113,13 +126,13 @@ fn true_keys(arguments: &[Value]) -> Result<Value> {
     list(tested.filter_map(Result::transpose))
 }
 
-fn slide(arguments: &[Value]) -> Result<Value> {
+fn slide(arguments: &[Value], budget: &mut Budget) -> Result<Value> {
     let (items, length) = (arguments[0].item_list()?, arguments[1].size()?);
     if length == 0 {
         fail!("`slide` needs a length of at least 1");
     }
     NESTED_ITEMS.check(items.items().windows(length).len().saturating_mul(length))?;
-    list(items.items().windows(length).map(|window| Ok(window.iter().cloned().collect())))
+    lists(budget, items.items().windows(length).map(|window| window.iter().cloned().collect()))
 }
 
 /// The items of a list, and what a table holds for each.

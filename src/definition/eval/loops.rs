@@ -176,8 +176,7 @@ impl Machine<'_> {
 
     /// `{k: value for k in keys}`, which shares the list of keys and so its index.
     fn tabulate(&mut self, keys: Rc<List>, target: &Target, value: &Node, absent: Absent) -> Result<Value> {
-        let mut values = Growing::default();
-        values.items.reserve_exact(keys.len());
+        let mut values = Growing::with_capacity(keys.len());
         for key in keys.items() {
             self.bind(target, key.clone())?;
             _ = values.push(self.eval(value)?, &mut self.budget)?;
@@ -188,23 +187,28 @@ impl Machine<'_> {
 
 /// A list that is checked against the limits as it grows.
 #[derive(Default)]
-struct Growing {
+pub(super) struct Growing {
     items: ListItems,
     bulk: Bulk,
 }
 
 impl Growing {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { items: ListItems::with_capacity(capacity), bulk: Bulk::default() }
+    }
+
     #[inline]
-    fn push(&mut self, item: Value, budget: &mut Budget) -> Flow {
+    pub fn push(&mut self, item: Value, budget: &mut Budget) -> Flow {
         self.bulk.add(&item);
         self.items.push(item);
         ITEMS.check(self.items.len())?;
         self.bulk.check()?;
-        budget.spend_with(1, self.bulk.size * size_of::<Value>())?;
+        let headers = if self.bulk.has_lists { self.items.len() * size_of::<List>() } else { 0 };
+        budget.spend_with(1, self.bulk.size * size_of::<Value>() + headers)?;
         GO_ON
     }
 
-    fn finish(self) -> List {
+    pub fn finish(self) -> List {
         List::with_bulk(self.items, self.bulk)
     }
 }

@@ -1,6 +1,7 @@
 //! An instance as lines of tokens, however it was typed or saved.
 
 use crate::definition::fault::{Fault, Result, Span};
+use crate::definition::limits::ITEMS;
 
 /// Which of the comma and the semicolon part tokens in a section: those that it has no other use for.
 #[derive(Clone, Copy)]
@@ -109,6 +110,7 @@ impl<'t> Lines<'t> {
         // Whether the field that is being read holds a token, and whether any field has been empty.
         let (mut filled, mut has_gaps, mut has_separators) = (false, false, false);
         for (at, c) in line.char_indices() {
+            ITEMS.check(tokens.len()).map_err(|fault| fault.at(self.line_span()))?;
             let is_separator = self.is_separator(c, cutting);
             if !is_separator && !is_space(c) {
                 filled = true;

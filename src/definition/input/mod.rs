@@ -90,6 +90,8 @@ impl Input {
             if has_title && !reached.is_some_and(|place| self.skip_title(&mut start, place)) {
                 break;
             }
+            // If the line after a title does not read either, the title is as likely to be a faulty header.
+            let opening = if has_title { self.end_of_next_line(&start).unwrap_or(0) } else { 0 };
             for form in &self.forms {
                 for keeps_empty_rows in has_empty_rows.then_some(true).into_iter().chain([false]) {
                     let (world, mut lines) = (new_world(), start.clone());
@@ -102,7 +104,7 @@ impl Input {
                         Err(fault) => fault,
                     };
                     let place = fault.span().filter(|span| span.start >= base).unwrap_or(reader.lines.line_end()).start;
-                    if furthest.as_ref().is_none_or(|(reached, _)| place > *reached) {
+                    if furthest.as_ref().is_none_or(|(reached, _)| place > (*reached).max(opening)) {
                         furthest = Some((place, fault));
                     }
                 }
@@ -139,18 +141,20 @@ impl Input {
     /// it, having `reached` no further, more follows, and it does not look like a row with a slip in it.
     fn skip_title(&self, lines: &mut Lines, reached: u32) -> bool {
         let mut after = lines.clone();
-        let is_words = after.advance(self.forms[0][0].cutting) && {
-            let line = after.current.trim_start();
-            line.contains(char::is_alphabetic) && !line.starts_with(|c: char| c.is_ascii_digit())
-        };
-        let is_title = is_words
+        let is_title = after.advance(self.forms[0][0].cutting)
+            && is_words(after.current)
             && reached <= after.line_end().end
-            && after.clone().advance(self.forms[0][0].cutting)
+            && self.end_of_next_line(&after).is_some()
             && !self.forms.iter().any(|form| form[0].resembles(after.clone()));
         if is_title {
             *lines = after;
         }
         is_title
+    }
+
+    fn end_of_next_line(&self, lines: &Lines) -> Option<u32> {
+        let mut after = lines.clone();
+        after.advance(self.forms[0][0].cutting).then(|| after.line_end().end)
     }
 
     /// A line for each section, for people.
@@ -162,6 +166,12 @@ impl Input {
         }
         described
     }
+}
+
+/// Whether a line has letters, and unless it starts like a header, such as `5 x`, a whole word of them.
+fn is_words(line: &str) -> bool {
+    let shortest = if line.trim_start().starts_with(|c: char| c.is_ascii_digit()) { 3 } else { 1 };
+    line.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() >= shortest)
 }
 
 impl Section {

@@ -75,8 +75,7 @@ impl<'t, 'a> Reader<'t, 'a> {
             return Ok(false);
         }
         self.machine.budget.spend(self.lines.current.len())?;
-        self.lines.cut(cutting, expected, &mut self.tokens)?;
-        ITEMS.check(self.tokens.len()).map(|_| true).at(self.lines.line_span())
+        self.lines.cut(cutting, expected, &mut self.tokens).map(|()| true)
     }
 
     #[cold]

@@ -206,7 +206,10 @@ impl FormParser<'_, '_> {
             // The board's own size counts, unless it is in terms of the very name that is to be set.
             None => self.board_argument(field).and_then(|size| self.scope.expression(size).ok()),
         };
-        let sets = (!is_named && !is_the_boards).then(|| self.declare(name, span)).transpose()?;
+        // A grid of corners, say, is not the size of a board that has its own.
+        let is_other =
+            given.is_some() && self.board_argument(field).is_some() && self.scope.globals.find(name).is_none();
+        let sets = (!is_named && !is_the_boards && !is_other).then(|| self.declare(name, span)).transpose()?;
         Ok(Size { expected, sets })
     }
 }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::Value;
 use crate::definition::fault::{Fault, Result, fail};
 use crate::expr::Expr;
+use crate::kernel::Ranges;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::definition) enum Comparison {
@@ -54,7 +55,7 @@ impl Comparison {
         }
     }
 
-    fn is_equality(self) -> bool {
+    pub fn is_equality(self) -> bool {
         matches!(self, Self::Equal | Self::Unequal)
     }
 
@@ -103,8 +104,9 @@ impl Comparison {
             Self::Unequal => by_length | Expr::any(all(self)?),
             _ => {
                 let strictly = if self.holds(Ordering::Less) { Self::Less } else { Self::Greater };
-                let pairs = all(strictly)?.into_iter().zip(all(Self::Equal)?);
-                pairs.rev().fold(by_length, |later, (decides, ties)| decides | (ties & later))
+                let pairs: Vec<_> = all(strictly)?.into_iter().zip(all(Self::Equal)?).collect();
+                let (decides, ties) = lexicographic(&pairs);
+                decides | (by_length & ties)
             }
         }))
     }
@@ -141,7 +143,7 @@ fn other_membership(item: &Value, within: &Value, wanted: bool) -> Result<Value>
     let options = within.item_list()?;
     let numbers: Option<Vec<i64>> = options.items().iter().map(Value::as_int).collect();
     if let (Value::Expr(expr), Some(numbers), true) = (item, numbers, wanted) {
-        return Ok(expr.clone().among(numbers).into());
+        return Ok(expr.clone().among(Ranges::of_values(numbers)).into());
     }
     let test = if wanted { Comparison::Equal } else { Comparison::Unequal };
     let tests = options.items().iter().map(|option| test.relate(item, option)?.expr()).collect::<Result<Vec<_>>>()?;
@@ -156,30 +158,60 @@ fn unordered(a: &Value, b: &Value) -> Fault {
     }
 }
 
+/// Whether the first of two lists comes strictly before the second, and whether they tie, given
+/// the same of each two items. Halving keeps the expression shallow.
+fn lexicographic(pairs: &[(Expr, Expr)]) -> (Expr, Expr) {
+    match pairs {
+        [] => (false.into(), true.into()),
+        [only] => only.clone(),
+        _ => {
+            let (front, back) = pairs.split_at(pairs.len() / 2);
+            let ((decides, ties), (decides_later, ties_later)) = (lexicographic(front), lexicographic(back));
+            (decides | (&ties & decides_later), ties & ties_later)
+        }
+    }
+}
+
 impl Value {
     /// The order of two constants of one kind.
     pub fn order(&self, other: &Self) -> Result<Ordering> {
-        if let (Some(a), Some(b)) = (self.as_int(), other.as_int()) {
-            return Ok(a.cmp(&b));
-        }
+        let mut fault = None;
+        let order = self.order_or_note(other, &mut fault);
+        fault.map_or(Ok(order), Err)
+    }
+
+    /// An order of all values, as sorting needs. Where it means nothing, that is noted in `fault`.
+    pub fn order_or_note(&self, other: &Self, fault: &mut Option<Fault>) -> Ordering {
         match (self, other) {
-            (Self::Point(a), Self::Point(b)) => Ok(a.cmp(b)),
-            (Self::Text(a), Self::Text(b)) => Ok(a.cmp(b)),
+            (Self::Bool(_) | Self::Int(_), Self::Bool(_) | Self::Int(_)) => self.as_int().cmp(&other.as_int()),
+            (Self::Point(a), Self::Point(b)) => a.cmp(b),
+            (Self::Text(a), Self::Text(b)) => a.cmp(b),
             (Self::Range(a), Self::Range(b)) => {
                 // Two items settle how ranges go on.
                 let key = |range: &super::Range| {
                     let mut items = range.items().map(|item| item.as_int());
                     (items.next(), items.next(), items.len())
                 };
-                Ok(key(a).cmp(&key(b)))
+                key(a).cmp(&key(b))
             }
-            _ if self.is_sequence() && other.is_sequence() => {
-                let (a, b) = (self.items()?, other.items()?);
-                let by_length = a.len().cmp(&b.len());
-                let mut orders = a.zip(b).map(|(a, b)| a.order(&b));
-                orders.find(|order| !matches!(order, Ok(Ordering::Equal))).unwrap_or(Ok(by_length))
-            }
-            _ => Err(unordered(self, other)),
+            _ => match (self.items(), other.items()) {
+                (Ok(a), Ok(b)) if self.is_sequence() && other.is_sequence() => {
+                    let by_length = a.len().cmp(&b.len());
+                    a.zip(b).map(|(a, b)| a.order_or_note(&b, fault)).find(|order| order.is_ne()).unwrap_or(by_length)
+                }
+                _ => {
+                    fault.get_or_insert_with(|| unordered(self, other));
+                    let kind = |value: &Self| {
+                        (
+                            value.as_int().is_some(),
+                            value.as_point().is_some(),
+                            matches!(value, Self::Text(_)),
+                            value.is_sequence(),
+                        )
+                    };
+                    kind(self).cmp(&kind(other))
+                }
+            },
         }
     }
 }

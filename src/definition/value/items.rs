@@ -159,6 +159,7 @@ impl Value {
             Self::Shape(shape) => shape.points().len(),
             Self::Choice(choice) => choice.values().len(),
             Self::Text(text) => text.len(),
+            Self::Expr(expr) => expr.node().map_or(1, |node| node.args.len()),
             _ => 1,
         }
     }

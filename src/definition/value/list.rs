@@ -198,21 +198,9 @@ impl List {
     }
 
     pub fn sorted(&self) -> Result<Self> {
-        // A merge sort, since the standard one cannot stop at a pair that has no order.
-        let mut runs = self.items.clone();
-        for width in std::iter::successors(Some(1), |width| Some(width * 2)).take_while(|&width| width < self.len()) {
-            let mut merged = ListItems::with_capacity(self.len());
-            for both in runs.chunks(2 * width) {
-                let (mut left, mut right) = both.split_at(width.min(both.len()));
-                while let (Some(a), Some(b)) = (left.first(), right.first()) {
-                    let lesser = if a.order(b)?.is_le() { &mut left } else { &mut right };
-                    merged.extend(lesser.split_off_first().cloned());
-                }
-                merged.extend(left.iter().chain(right).cloned());
-            }
-            runs = merged;
-        }
-        Ok(Self::with_bulk(runs, self.bulk))
+        let (mut items, mut fault) = (self.items.clone(), None);
+        items.sort_by(|a, b| a.order_or_note(b, &mut fault));
+        fault.map_or(Ok(Self::with_bulk(items, self.bulk)), Err)
     }
 
     /// The positions, in order, of the shapes and lists that hold `member`.

@@ -24,6 +24,7 @@ pub(super) use point::{Frame, Point, Points, Shape};
 pub(super) use table::{Absent, Table};
 
 use super::fault::{Fault, Result};
+use super::limits::ITEMS;
 use crate::expr::Expr;
 
 /// Equality and hashing are by structure, except that a Boolean is its number and a range its list.
@@ -285,8 +286,6 @@ impl Eq for Value {}
 
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // A range may be far too long to walk.
-        const ITEMS_HASHED: usize = 256;
         match self {
             Self::None => {}
             Self::Bool(_) | Self::Int(_) => self.as_int().hash(state),
@@ -294,8 +293,10 @@ impl Hash for Value {
             Self::Edge(ends) => ends.hash(state),
             Self::Text(text) => text.hash(state),
             Self::Shape(shape) => shape.digest().hash(state),
-            Self::List(list) => list.items().iter().take(ITEMS_HASHED).for_each(|item| item.hash(state)),
-            Self::Range(range) => range.items().take(ITEMS_HASHED).for_each(|item| item.hash(state)),
+            Self::List(list) => list.items().iter().for_each(|item| item.hash(state)),
+            // Only a range that is short enough can equal a list.
+            Self::Range(range) if ITEMS.check(range.items().len()).is_err() => range.items().next().hash(state),
+            Self::Range(range) => range.items().for_each(|item| item.hash(state)),
             Self::Table(table) => table.entries().for_each(|entry| entry.hash(state)),
             Self::Expr(expr) => expr.hash(state),
             Self::Choice(choice) => Rc::as_ptr(choice).hash(state),

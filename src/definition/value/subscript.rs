@@ -57,6 +57,7 @@ impl Value {
     pub fn subscript_work(&self, subscript: &Self) -> usize {
         match subscript {
             Self::Point(_) => 1,
+            _ if matches!(self, Self::Text(_) | Self::Choice(_)) => self.extent(),
             Self::Expr(_) | Self::List(_) if !subscript.is_constant() => self.extent() + subscript.extent(),
             _ => subscript.extent(),
         }
