@@ -38,6 +38,26 @@ impl Flood {
         &self.reached
     }
 
+    /// As [`from`](Self::from), but stops once it has `most` nodes.
+    #[inline]
+    pub fn up_to(&mut self, graph: &Graph, start: usize, most: usize, enters: impl Fn(usize) -> bool) -> &[usize] {
+        self.clear();
+        self.add(start);
+        let mut next = 0;
+        while next < self.reached.len() && self.reached.len() < most {
+            for far in graph.neighbours(self.reached[next]) {
+                if enters(far) && !self.has(far) {
+                    self.add(far);
+                    if self.reached.len() == most {
+                        break;
+                    }
+                }
+            }
+            next += 1;
+        }
+        &self.reached
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.current += 1;

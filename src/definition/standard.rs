@@ -1,7 +1,7 @@
 //! The built-in rules. They use nothing that a user's rule cannot.
 
 use super::{Args, Diagnostic, Registry};
-use crate::constraints::{AllDifferent, Apart, Cardinality, Connected, Require, Sum, Table};
+use crate::constraints::{AllDifferent, Apart, Cardinality, Connected, Groups, Require, Runs, Sum, Table};
 use crate::expr::Expr;
 
 pub(super) fn register(registry: &mut Registry) {
@@ -28,6 +28,8 @@ pub(super) fn register(registry: &mut Registry) {
             let rows = args.rows("allowed", terms.len())?;
             Ok(Table::new(terms, rows))
         })
+        .rule("Runs", &["of", "lengths"], runs)
+        .rule("Groups", &["of", "size?", "anchors?"], groups)
         .rule("Connected", &["of", "to?"], connected);
 }
 
@@ -50,4 +52,25 @@ fn connected(args: &mut Args) -> Result<Connected, Diagnostic> {
         (false, true) => Ok(Connected::nodes(network.graph(), chosen).to(args.nodes_among("to", &network)?)),
         (false, false) => Ok(Connected::nodes(network.graph(), chosen)),
     }
+}
+
+fn runs(args: &mut Args) -> Result<Runs, Diagnostic> {
+    let (cells, lengths) = (args.conditions("of")?, args.ints("lengths")?);
+    match lengths.iter().find(|&&length| length < 0) {
+        Some(length) => Err(args.error("lengths", format!("a run cannot be {length} long"))),
+        None => Ok(Runs::new(cells, lengths.into_iter().map(|length| length as usize))),
+    }
+}
+
+fn groups(args: &mut Args) -> Result<Groups, Diagnostic> {
+    if !args.has("size") && !args.has("anchors") {
+        return Err(Diagnostic::new("this rule needs `size` or `anchors`"));
+    }
+    let network = args.cell_network("of")?;
+    let mut groups = Groups::new(network.graph(), args.labels_or_background("of")?);
+    if args.has("size") {
+        groups =
+            args.node_terms("size", &network)?.into_iter().fold(groups, |groups, (node, size)| groups.size(node, size));
+    }
+    Ok(if args.has("anchors") { groups.anchors(args.nodes("anchors", &network)?) } else { groups })
 }

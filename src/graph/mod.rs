@@ -96,6 +96,13 @@ impl Graph {
         (a as usize, b as usize)
     }
 
+    /// The end of `edge` that is not `node`.
+    #[inline]
+    pub fn across(&self, edge: usize, node: usize) -> usize {
+        let (a, b) = self.ends(edge);
+        if a == node { b } else { a }
+    }
+
     /// For each edge at `node`, the node at its other end and the edge's number.
     #[inline]
     pub fn arcs(&self, node: usize) -> impl ExactSizeIterator<Item = (usize, usize)> + Clone {

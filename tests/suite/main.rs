@@ -7,6 +7,7 @@ mod command;
 mod constraints;
 mod docs;
 mod generate;
+mod groups;
 mod input;
 mod language;
 mod language_errors;

@@ -1,10 +1,11 @@
 //! The table of built-in functions.
 
 use super::folds::{FOLDS, Fold};
-use super::{functions, geometry};
+use super::{Machine, functions, geometry};
 use crate::definition::board::Board;
 use crate::definition::fault::Result;
 use crate::definition::limits::Budget;
+use crate::definition::syntax::Node;
 use crate::definition::value::Value;
 
 pub(in crate::definition) struct Builtin {
@@ -24,6 +25,8 @@ pub(super) enum Run {
     /// Spends from the budget for whatever else it does.
     Board(fn(&Board, &[Value], &mut Budget) -> Result<Value>),
     Fold(Fold),
+    /// Evaluates only as much of its arguments as it needs. It needs a board.
+    Lazy(fn(&mut Machine, &[Node]) -> Result<Value>),
     /// Is given a choice as it is, and not case by case.
     Whole(fn(&[Value]) -> Result<Value>),
 }
@@ -48,6 +51,6 @@ impl Builtin {
     }
 
     pub fn needs_board(&self) -> bool {
-        matches!(self.run, Run::Board(_))
+        matches!(self.run, Run::Board(_) | Run::Lazy(_))
     }
 }

@@ -72,6 +72,7 @@ impl Machine<'_> {
     pub(super) fn call_builtin(&mut self, builtin: &Builtin, arguments: &[Node], slots: Slots) -> Result<Value> {
         match builtin.run {
             Run::Fold(fold) => self.fold(fold, arguments),
+            Run::Lazy(run) => run(self, arguments).and_then(|result| self.made(result)),
             _ => self.with_arguments(arguments, slots, |machine, start| machine.run_builtin(builtin, start)),
         }
     }
@@ -88,7 +89,7 @@ impl Machine<'_> {
             }
             Run::Build(run) => run(&self.stack[start..], &mut self.budget),
             Run::Board(run) => run(self.board()?, &self.stack[start..], &mut self.budget),
-            Run::Fold(_) => Ok(Value::None),
+            Run::Fold(_) | Run::Lazy(_) => Ok(Value::None),
         }?;
         match &result {
             // A list that was there before took no work.

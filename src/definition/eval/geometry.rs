@@ -19,6 +19,8 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin::new("edge", "a, b", Run::Quick(|ends| link(&ends[0], &ends[1]))),
     Builtin::new("shape", "points", Run::Scan(|arguments| points(&arguments[0]).map(Shape::of))),
     Builtin::new("at", "shapes, point", Run::Quick(at)),
+    Builtin::new("holding", "table, point", Run::Quick(holding)),
+    Builtin::new("flood", "start, through", Run::Lazy(super::flood::flood)),
     Builtin::new("sides", "cells", Run::Scan(sides)),
     Builtin::new("beside", "side", Run::Quick(beside)),
     Builtin::new("walk", "edges", Run::Scan(walk)),
@@ -37,7 +39,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
 ];
 
 /// One point, or a list or shape of them.
-fn points(value: &Value) -> Result<Points> {
+pub(super) fn points(value: &Value) -> Result<Points> {
     match value {
         Value::Point(point) => Ok(smallvec::smallvec![*point]),
         _ => value.items()?.map(|item| item.point()).collect(),
@@ -47,6 +49,13 @@ fn points(value: &Value) -> Result<Points> {
 fn at(arguments: &[Value]) -> Result<Value> {
     let shapes = arguments[0].item_list()?;
     Ok(meeting(&shapes, &arguments[1])?.iter().map(|&position| shapes.items()[position as usize].clone()).collect())
+}
+
+/// The keys of a table whose shapes hold a point.
+fn holding(arguments: &[Value]) -> Result<Value> {
+    let table = arguments[0].constant()?.table()?;
+    let keys = table.keys().items();
+    Ok(meeting(table.values(), &arguments[1])?.iter().map(|&position| keys[position as usize].clone()).collect())
 }
 
 /// The positions, in order, of the `shapes` that hold a point or any of several.

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod calls;
+mod flood;
 mod folds;
 mod functions;
 mod geometry;

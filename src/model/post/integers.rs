@@ -22,6 +22,28 @@ impl Post<'_> {
         self.value(term)
     }
 
+    /// Fills `options` with the values that `term` can take, each with the Boolean that says that
+    /// it does, or gives `None` if they are more than a few hundred. This also requires `term` to be defined.
+    ///
+    /// A choice among constants needs no variable for this, however far apart they are.
+    pub fn options(&mut self, term: &Expr, options: &mut Vec<(i64, BoolVar)>) -> Option<()> {
+        options.clear();
+        if let Some(node) = term.node().filter(|node| node.op == Op::Cases) {
+            options.extend(node.cases().filter_map(|(when, value)| value.as_constant().zip(when.as_literal())));
+            options.sort_unstable();
+            if 2 * options.len() == node.args.len() && options.windows(2).all(|pair| pair[0].0 != pair[1].0) {
+                options.retain(|option| !self.store().is_false(option.1));
+                self.clause(options.iter().map(|option| option.1));
+                return Some(());
+            }
+            options.clear();
+        }
+        let x = self.int(term);
+        let values: SmallVec<[i64; 16]> = (self.store().size(x) <= 256).then(|| self.store().values(x).collect())?;
+        options.extend(values.into_iter().map(|value| (value, self.equals(x, value))));
+        Some(())
+    }
+
     /// Makes it an [`Error::Overflow`] if `term` can pass [`MAX_VALUE`], as [`int`](Self::int) would.
     pub fn check_range(&mut self, term: &Expr) {
         if !fits(self.bounds(term)) {

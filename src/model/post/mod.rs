@@ -89,6 +89,12 @@ impl Post<'_> {
         self.declare(values)
     }
 
+    /// As [`derived_int`](Self::derived_int), for a Boolean.
+    pub fn derived_bool(&mut self) -> BoolVar {
+        self.made_helpers |= !self.store().is_true(self.guard);
+        self.network.store.new_bool()
+    }
+
     /// Goes on posting once every other constraint has been posted, to build on what they said.
     pub fn defer(&mut self, rest: impl FnOnce(&mut Post) + 'static) {
         self.deferred.push((self.origin, self.guard, Box::new(rest)));

@@ -1,0 +1,287 @@
+//! Counts the marked nodes of each group, knowing only which edges lie within one.
+//!
+//! A *piece* is what the joined edges connect so far, and an *area* is what the edges that may
+//! still be joined connect. A group lies between the two.
+
+use super::pending::Pending;
+use crate::constraints::flood::Flood;
+use crate::graph::Graph;
+use crate::kernel::{BoolVar, Conflict, Event, IntVar, Past, Propagator, State, Store, Wake, Why};
+use crate::model::Post;
+
+/// A graph cut into groups.
+#[derive(Clone)]
+pub(super) struct Division {
+    pub graph: Graph,
+    /// For each node, whether it is in a group.
+    pub inside: Vec<BoolVar>,
+    /// For each edge, whether its ends are in one group.
+    pub joined: Vec<BoolVar>,
+}
+
+/// What a pruning rests on. A note is one of these and a node, or an [arc](Tally::arc).
+#[derive(Clone, Copy)]
+enum Rule {
+    AtLeastPiece,
+    AtMostArea,
+    AreaTooSmall,
+    InnerArc,
+    OverfullArc,
+    LoneArc,
+}
+
+impl Rule {
+    const ALL: [Self; 6] =
+        [Self::AtLeastPiece, Self::AtMostArea, Self::AreaTooSmall, Self::InnerArc, Self::OverfullArc, Self::LoneArc];
+
+    fn note(self, store: &mut Store, place: usize) {
+        store.note((place * Self::ALL.len()) as u32 + self as u32);
+    }
+}
+
+pub(super) struct Tally {
+    division: Division,
+    is_marked: Vec<bool>,
+    /// How many marked nodes a node's group has, if the node is in one.
+    totals: Vec<Option<IntVar>>,
+    pending: Pending,
+    piece: Flood,
+    flood: Flood,
+}
+
+impl Tally {
+    pub fn post_sizes(post: &mut Post, division: Division, sizes: Vec<Option<IntVar>>) {
+        Self::post(post, division, vec![true; sizes.len()], sizes);
+    }
+
+    pub fn post_anchors(post: &mut Post, division: Division, anchors: &[usize]) {
+        let mut is_anchor = vec![false; division.inside.len()];
+        for &anchor in anchors {
+            is_anchor[anchor] = true;
+            post.clause([division.inside[anchor]]);
+        }
+        let totals = vec![Some(IntVar::constant(1)); is_anchor.len()];
+        Self::post(post, division, is_anchor, totals);
+    }
+
+    fn post(post: &mut Post, division: Division, is_marked: Vec<bool>, totals: Vec<Option<IntVar>>) {
+        let (nodes, Division { inside, joined, .. }) = (totals.len(), division.clone());
+        let (piece, flood, pending) = (Flood::new(nodes), Flood::new(nodes), Pending::new(nodes));
+        let mut watches = post.propagator(Self { division, is_marked, totals: totals.clone(), pending, piece, flood });
+        for (node, total) in totals.into_iter().enumerate() {
+            if let Some(total) = total {
+                watches.listen_for(inside[node], node).listen(total, Event::Bounds, node);
+            }
+        }
+        (nodes..).zip(joined).for_each(|(index, joined)| _ = watches.listen(joined, Event::Fixed, index));
+    }
+
+    /// An edge, as it leaves `near`.
+    fn arc(&self, edge: usize, near: usize) -> usize {
+        2 * edge + usize::from(self.division.graph.ends(edge).0 != near)
+    }
+
+    fn marked(&self, nodes: &[usize]) -> i64 {
+        nodes.iter().filter(|&&node| self.is_marked[node]).count() as i64
+    }
+
+    /// Those of `nodes` whose totals are known to apply.
+    fn counters(&self, state: &impl State, nodes: &[usize]) -> impl Iterator<Item = (usize, IntVar)> {
+        let inside = nodes.iter().filter(|&&node| state.is_true(self.division.inside[node]));
+        inside.filter_map(|&node| Some((node, self.totals[node]?)))
+    }
+
+    fn prune(&mut self, store: &mut Store, start: usize) -> Result<(), Conflict> {
+        let Division { graph, joined, .. } = &self.division;
+        self.piece.from(graph, start, |_, edge| store.is_true(joined[edge]));
+        self.piece.reached().iter().for_each(|&node| self.pending.remove(node));
+        let marked = self.marked(self.piece.reached());
+        let bounds = self.counters(store, self.piece.reached()).map(|(_, total)| (store.min(total), store.max(total)));
+        let (least, most) = bounds.fold((0, i64::MAX), |(least, most), (min, max)| (least.max(min), most.min(max)));
+        let is_closed = self.prune_edges(store, marked < least, most.saturating_sub(marked))?;
+        for &node in self.piece.reached() {
+            // Each step of a wide variable's bound would cost a Boolean, so it moves only when that settles it.
+            if let Some(total) = self.totals[node].filter(|_| store.is_true(self.division.inside[node]))
+                && (is_closed || store.max(total) - store.min(total) < 64 || marked > store.max(total))
+            {
+                Rule::AtLeastPiece.note(store, node);
+                store.set_min(total, marked)?;
+            }
+        }
+        let wanted = least.max(self.totals[start].map_or(1, |total| store.min(total)));
+        self.prune_area(store, start, if is_closed { i64::MAX } else { wanted })
+    }
+
+    /// Decides what it can of the edges at the piece, and says whether it has no way out.
+    fn prune_edges(&mut self, store: &mut Store, must_grow: bool, room: i64) -> Result<bool, Conflict> {
+        let (mut exit, mut has_choice) = (None, false);
+        for &near in self.piece.reached() {
+            for (far, edge) in self.division.graph.arcs(near).filter(|&(far, _)| far != near) {
+                let (Division { graph, joined, .. }, arc) = (&self.division, self.arc(edge, near));
+                if self.piece.has(far) {
+                    Rule::InnerArc.note(store, arc);
+                    store.set(joined[edge])?;
+                } else if !store.is_false(joined[edge]) {
+                    let mut gained = i64::from(self.is_marked[far]);
+                    self.flood.from(graph, far, |node, edge| {
+                        let enters = gained <= room && !self.piece.has(node) && store.is_true(joined[edge]);
+                        gained += i64::from(enters && self.is_marked[node]);
+                        enters
+                    });
+                    if gained > room {
+                        Rule::OverfullArc.note(store, arc);
+                        store.set(!joined[edge])?;
+                    } else {
+                        has_choice |= exit.replace((far, arc)).is_some_and(|(other, _)| other != far);
+                    }
+                }
+            }
+        }
+        if let Some((_, arc)) = exit.filter(|_| must_grow && !has_choice) {
+            Rule::LoneArc.note(store, arc);
+            store.set(self.division.joined[arc / 2])?;
+        }
+        Ok(exit.is_none())
+    }
+
+    /// Bounds the totals in the area of `start`, unless it has `enough` marked nodes.
+    fn prune_area(&mut self, store: &mut Store, start: usize, enough: i64) -> Result<(), Conflict> {
+        let Division { graph, inside, joined } = &self.division;
+        let mut marked = i64::from(self.is_marked[start]);
+        let area = self.flood.from(graph, start, |node, edge| {
+            let enters = marked < enough && !store.is_false(joined[edge]);
+            marked += i64::from(enters && self.is_marked[node]);
+            enters
+        });
+        for &node in area.iter().filter(|_| marked < enough) {
+            match self.totals[node] {
+                Some(total) if marked < store.min(total) => {
+                    Rule::AreaTooSmall.note(store, node);
+                    store.set(!inside[node])?;
+                }
+                Some(total) if store.is_true(inside[node]) => {
+                    Rule::AtMostArea.note(store, node);
+                    store.set_max(total, marked)?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Floods the piece of `start`, as far as `allows` lets it, and cites the edges that hold it together.
+    /// `assumed` counts as joined.
+    fn cite_piece(
+        &mut self,
+        past: &Past,
+        start: usize,
+        assumed: Option<usize>,
+        allows: impl Fn(usize) -> bool,
+        why: &mut Why,
+    ) {
+        let Division { graph, joined, .. } = &self.division;
+        self.flood.from(graph, start, |node, edge| {
+            let enters = past.is_true(joined[edge]) && Some(edge) != assumed && allows(node);
+            if enters {
+                why.because(joined[edge]);
+            }
+            enters || Some(edge) == assumed
+        });
+    }
+
+    /// Cites the edges that leave the flood, but for those to `exit`.
+    fn cite_border(&self, exit: Option<usize>, why: &mut Why) {
+        for (far, edge) in self.flood.reached().iter().flat_map(|&node| self.division.graph.arcs(node)) {
+            if !self.flood.has(far) && Some(far) != exit {
+                why.because(!self.division.joined[edge]);
+            }
+        }
+    }
+
+    /// Cites a total in the flood that `misfits` its number of marked nodes, and gives both.
+    fn cite_misfit(&self, past: &Past, misfits: impl Fn(IntVar, i64) -> bool, why: &mut Why) -> (IntVar, i64) {
+        let marked = self.marked(self.flood.reached());
+        let found = self.counters(past, self.flood.reached()).find(|&(_, total)| misfits(total, marked));
+        let (node, total) = found.expect("a total forced the edge");
+        why.because(self.division.inside[node]);
+        (total, marked)
+    }
+
+    fn explain_arc(&mut self, past: &Past, rule: Rule, arc: usize, why: &mut Why) {
+        let (edge, (a, b)) = (arc / 2, self.division.graph.ends(arc / 2));
+        let (near, far) = if arc.is_multiple_of(2) { (a, b) } else { (b, a) };
+        match rule {
+            Rule::InnerArc => self.cite_path(past, near, far, why),
+            Rule::OverfullArc => {
+                self.cite_piece(past, near, Some(edge), |_| true, why);
+                let (total, marked) = self.cite_misfit(past, |total, marked| past.max(total) < marked, why);
+                why.at_most(total, marked - 1);
+            }
+            _ => {
+                self.cite_piece(past, near, None, |node| node != far, why);
+                self.cite_border(Some(far), why);
+                let (total, marked) = self.cite_misfit(past, |total, marked| past.min(total) > marked, why);
+                why.at_least(total, marked + 1);
+            }
+        }
+    }
+
+    /// Cites a shortest path of joined edges between two nodes of one piece.
+    fn cite_path(&mut self, past: &Past, from: usize, to: usize, why: &mut Why) {
+        let Division { graph, joined, .. } = &self.division;
+        let mut steps = Vec::new();
+        self.flood.from(graph, from, |node, edge| {
+            let enters = past.is_true(joined[edge]);
+            steps.extend(enters.then_some((node, edge)));
+            enters
+        });
+        let mut end = to;
+        for (node, edge) in steps.into_iter().rev() {
+            if node == end {
+                why.because(joined[edge]);
+                end = graph.across(edge, node);
+            }
+        }
+    }
+}
+
+impl Propagator for Tally {
+    fn changed(&mut self, store: &mut Store, index: usize) -> Result<Wake, Conflict> {
+        let ends = index.checked_sub(self.totals.len()).map_or((index, index), |edge| self.division.graph.ends(edge));
+        let mut wake = Wake::No;
+        for node in [ends.0, ends.1].into_iter().filter(|&node| !store.is_false(self.division.inside[node])) {
+            self.pending.insert(node);
+            wake = Wake::Later;
+        }
+        Ok(wake)
+    }
+
+    fn propagate(&mut self, store: &mut Store) -> Result<(), Conflict> {
+        while let Some(node) = self.pending.pop() {
+            if !store.is_false(self.division.inside[node]) {
+                self.prune(store, node)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn explain(&mut self, past: &Past, note: u32, why: &mut Why) {
+        let (place, rule) = (note as usize / Rule::ALL.len(), Rule::ALL[note as usize % Rule::ALL.len()]);
+        match rule {
+            Rule::AtLeastPiece => {
+                why.because(self.division.inside[place]);
+                self.cite_piece(past, place, None, |_| true, why);
+            }
+            Rule::AtMostArea | Rule::AreaTooSmall => {
+                let Division { graph, inside, joined } = &self.division;
+                self.flood.from(graph, place, |_, edge| !past.is_false(joined[edge]));
+                self.cite_border(None, why);
+                match (rule, self.totals[place]) {
+                    (Rule::AreaTooSmall, Some(total)) => why.at_least(total, self.marked(self.flood.reached()) + 1),
+                    _ => why.because(inside[place]),
+                }
+            }
+            Rule::InnerArc | Rule::OverfullArc | Rule::LoneArc => self.explain_arc(past, rule, place, why),
+        }
+    }
+}
