@@ -134,3 +134,15 @@ fn entry((name, file): Embedded) -> Entry {
     let source = Source::new(format!("{name}.ron"), String::from_utf8_lossy(file.contents()));
     Entry { name: name.into(), family, source }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_reference_has_every_rule_with_its_arguments() {
+        let reference = include_str!("../../docs/language.md");
+        for rule in super::Registry::standard().rules {
+            let signature = format!("`{}({})`", rule.name, rule.arguments.join(", "));
+            assert!(reference.contains(&signature), "docs/language.md lacks {signature}");
+        }
+    }
+}

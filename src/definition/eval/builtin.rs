@@ -54,3 +54,14 @@ impl Builtin {
         matches!(self.run, Run::Board(_) | Run::Lazy(_))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_reference_has_every_function() {
+        let reference = include_str!("../../../docs/language.md");
+        for builtin in super::Builtin::all() {
+            assert!(reference.contains(&format!("`{}(", builtin.name)), "docs/language.md lacks `{}`", builtin.name);
+        }
+    }
+}

@@ -34,7 +34,8 @@ impl Machine<'_> {
         for item in value.items().at(operand.span)? {
             self.budget.spend(1).at(operand.span)?;
             self.bind(target, item)?;
-            if if inner.is_empty() { body(self) } else { self.for_each(inner, body) }?.is_break() {
+            let flow = if inner.is_empty() { body(self) } else { self.for_each(inner, body) };
+            if flow?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }

@@ -86,6 +86,24 @@ impl Pattern {
         matches(&self.parts, token, folded, captures)
     }
 
+    /// Reads its share of the `tokens` of a line into `values`, and says whether it is met.
+    pub fn take(&self, tokens: &mut &[&str], values: &mut [Value]) -> bool {
+        let mut next = || {
+            let (token, mut captures) = (tokens.first()?, Captures::new());
+            [false, true].into_iter().find(|&folded| self.matches(token, folded, &mut captures))?;
+            *tokens = &tokens[1..];
+            Some(captures)
+        };
+        if self.repeats {
+            let items: Value = std::iter::from_fn(next).flatten().map(|(_, value)| value).collect();
+            self.columns().for_each(|column| values[column] = items.clone());
+            return true;
+        }
+        let Some(captures) = next() else { return self.matches("", false, &mut Captures::new()) };
+        captures.into_iter().for_each(|(column, value)| values[column] = value);
+        true
+    }
+
     /// What the pattern matches, for people.
     pub fn describe(&self) -> String {
         match &self.parts[..] {

@@ -93,43 +93,20 @@ impl<'t, 'a> Reader<'t, 'a> {
     fn line(&mut self, section: &Section, patterns: &[Pattern]) -> Result<()> {
         let before = self.lines.clone();
         let has_line = self.next_line(section.cutting, None)?;
-        let mut values = vec![Value::None; section.fields.len()];
-        let mut tokens = if has_line { &self.tokens[..] } else { &[] }.iter().copied().peekable();
-        let (captures, mut used) = (&mut self.captures, 0);
-        let mut faulty = None;
-        for pattern in patterns {
-            let mut taken = Vec::new();
-            while (taken.is_empty() || pattern.repeats)
-                && tokens
-                    .next_if(|token| [false, true].iter().any(|&folded| pattern.matches(token, folded, captures)))
-                    .is_some()
-            {
-                taken.push(captures.clone());
-            }
-            used += taken.len();
-            if pattern.repeats {
-                let items: Value = taken.into_iter().flatten().map(|(_, value)| value).collect();
-                pattern.columns().for_each(|column| values[column] = items.clone());
-            } else if taken.is_empty() && !pattern.matches("", false, captures) {
-                faulty = Some(pattern);
-                break;
-            } else {
-                taken.into_iter().flatten().for_each(|(column, value)| values[column] = value);
-            }
-        }
+        let tokens = if has_line { &self.tokens[..] } else { &[] };
+        let (mut rest, mut values) = (tokens, vec![Value::None; section.fields.len()]);
+        let unmet = patterns.iter().find(|pattern| !pattern.take(&mut rest, &mut values));
         let form = || format!("a line of the form {}", section.template());
-        match (faulty, tokens.next()) {
+        match (unmet, rest.first()) {
             (Some(_), _) if !has_line => return Err(self.ended(&form())),
-            (Some(pattern), Some(token)) => {
-                return Err(self.unmatched(token, &pattern.describe()).help(format!("expected {}", form())));
-            }
             (Some(_), None) => fail!(at self.lines.line_end(), "expected {}, but the line ends here", form()),
             // A line whose fields are all optional may be left out.
-            (None, _) if used == 0 => self.lines = before,
-            (None, Some(token)) => {
-                return Err(self.unmatched(token, "the end of the line").help(format!("expected {}", form())));
-            }
+            (None, _) if rest.len() == tokens.len() => self.lines = before,
             (None, None) => self.lines.set_margin(section.cutting),
+            (_, Some(token)) => {
+                let wanted = unmet.map_or("the end of the line".into(), Pattern::describe);
+                return Err(self.unmatched(token, &wanted).help(format!("expected {}", form())));
+            }
         }
         section.fields.iter().zip(values).for_each(|(&global, value)| self.set(global, value));
         Ok(())

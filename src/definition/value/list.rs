@@ -185,16 +185,12 @@ impl List {
 
     /// The list without its repeats.
     pub fn distinct(self: &Rc<Self>) -> Rc<Self> {
-        let is_new = |(position, item): (usize, &Value)| !self.items[..position].contains(item);
-        if if self.len() <= LONGEST_SCANNED {
-            self.items.iter().enumerate().all(is_new)
-        } else {
-            self.index().distinct == self.len()
-        } {
+        let firsts = || self.first_positions().enumerate().filter(|(position, first)| position == first);
+        let distinct = if self.len() <= LONGEST_SCANNED { firsts().count() } else { self.index().distinct };
+        if distinct == self.len() {
             return self.clone();
         }
-        let firsts = self.first_positions().enumerate().filter(|(position, first)| position == first);
-        Rc::new(firsts.map(|(position, _)| self.items[position].clone()).collect())
+        Rc::new(firsts().map(|(position, _)| self.items[position].clone()).collect())
     }
 
     pub fn sorted(&self) -> Result<Self> {
