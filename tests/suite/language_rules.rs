@@ -290,3 +290,35 @@ fn a_registered_rule_is_used_like_a_built_in_one() {
     assert_eq!(culprit(&count(r#"Spells(of: "x", digits: "'two'")"#).unwrap_err()), "'two'");
     assert_eq!(count(r#"Spells(of: "x", digit: 1)"#).unwrap_err().help(), Some("did you mean `digits`?"));
 }
+
+#[test]
+fn a_rule_reads_tables_as_graphs() {
+    let mut registry = Registry::standard();
+    // These report what they read as an error, and so need no constraint of their own.
+    registry.rule("Edges", &["of", "ends"], |args| -> Result<Require, _> {
+        let network = args.edge_network("of")?;
+        let (graph, ends) = (network.graph(), args.node_pairs("ends", &network)?);
+        Err(Diagnostic::new(format!("{:?} {:?} {ends:?}", graph.positions(), graph.edges().collect::<Vec<_>>())))
+    });
+    registry.rule("Cells", &["of", "nodes", "sizes"], |args| -> Result<Require, _> {
+        let network = args.cell_network("of")?;
+        let labels: Vec<_> = args.labels_or_background("of")?.iter().map(Expr::as_constant).collect();
+        let sized: Vec<_> =
+            args.node_terms("sizes", &network)?.iter().map(|(node, size)| (*node, size.as_constant())).collect();
+        Err(Diagnostic::new(format!("{labels:?} {:?} {sized:?}", args.nodes("nodes", &network)?)))
+    });
+    let read = |rule: &str| {
+        let fields = format!(r#"Puzzle(variables: {{"zero": OneOf(values: [0])}}, rules: [{rule}])"#);
+        let definition = Definition::parse(&registry, Source::new("own.ron", fields)).unwrap();
+        definition.instantiate(&[], None, &Limits::default()).unwrap_err().message().to_owned()
+    };
+    let edges = r#"Edges(of: "{edge(S, E): 1, edge(N, S): 0}", ends: "[[S, N]]")"#;
+    assert_eq!(read(edges), "Some([(-1, 0), (0, 1), (1, 0)]) [(1, 2), (0, 2)] [(2, 0)]");
+    assert_eq!(
+        read(&edges.replace("[S, N]", "[S, W]")),
+        "expected an end of one of the edges, found the point (0, -1)"
+    );
+    assert_eq!(read(r#"Edges(of: "{N: 1}", ends: [])"#), "expected a table whose keys are edges");
+    let cells = r#"Cells(of: "{N: zero, E: 0, S: 'a', W: none}", nodes: "[S, N, S]", sizes: "{W: 4}")"#;
+    assert_eq!(read(cells), "[Some(1), Some(0), Some(2), Some(0)] [2, 0] [(3, Some(4))]");
+}
