@@ -44,16 +44,17 @@ pub use kernel::{
     BoolVar, Cancel, Conflict, CurrentDomain, Domain, Event, IntVar, Limits, MAX_VALUE, Past, Priority, Propagator,
     Reversible, State, Stop, Store, Values, Variable, Wake, Watches, Why, WordVar, set_bits,
 };
-pub use model::{Branch, Constraint, Error, Goal, Model, Pick, Post, Solution, Try};
+pub use model::{Automaton, Branch, Constraint, Error, Goal, Input, Model, Order, Pick, Post, Solution, Try};
 pub use num_bigint::BigUint;
-pub use solver::{Assuming, Incremental, Method, Optimum, Outcome, Solver, Stats, Verdict};
+pub use solver::{Assuming, Incremental, Method, Optimum, Outcome, Sample, Solver, Stats, Verdict};
 
 /// All that building a model, solving it and writing a constraint usually need.
 pub mod prelude {
     pub use crate::constraints::*;
     pub use crate::{
-        BoolVar, Branch, Conflict, Constraint, Domain, Event, Expr, Graph, IntVar, Limits, Model, Outcome, Past, Post,
-        Priority, Propagator, Reversible, Solution, Solver, State, Store, Variable, Verdict, Wake, Why,
+        Automaton, BoolVar, Branch, Conflict, Constraint, Domain, Event, Expr, Graph, IntVar, Limits, Model, Order,
+        Outcome, Past, Post, Priority, Propagator, Reversible, Solution, Solver, State, Store, Variable, Verdict, Wake,
+        Why,
     };
 }
 

@@ -1,10 +1,11 @@
 //! No two terms are equal.
 
+use super::automata::used;
 use super::distinct_lists::post_distinct_lists;
 use super::terms::{Reader, are_distinct, collect, scope_of};
 use crate::expr::Expr;
 use crate::kernel::IntVar;
-use crate::model::{Constraint, Post};
+use crate::model::{Automaton, Constraint, Order, Post};
 
 /// No two terms are equal. Shifted variables and differences of two variables cost no more than plain ones.
 ///
@@ -66,5 +67,10 @@ impl Constraint for AllDifferent {
                 post_distinct_lists(post, lists);
             }
         }
+    }
+
+    fn automaton(&self, order: &mut Order) -> Option<Box<dyn Automaton>> {
+        let Items::Terms(terms) = &self.0 else { return None };
+        used::distinct(order, terms)
     }
 }

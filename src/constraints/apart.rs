@@ -4,7 +4,7 @@ use super::terms::{Reader, conditions, scope_of};
 use crate::expr::Expr;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, IntVar};
-use crate::model::{Constraint, Post};
+use crate::model::{Automaton, Constraint, Order, Post};
 
 /// No edge of a graph joins two chosen nodes.
 ///
@@ -47,5 +47,10 @@ impl Constraint for Apart {
         }
         let chosen: Vec<BoolVar> = self.chosen.iter().map(|condition| post.bool(condition)).collect();
         self.graph.edges().for_each(|(a, b)| post.clause([!chosen[a], !chosen[b]]));
+    }
+
+    fn automaton(&self, order: &mut Order) -> Option<Box<dyn Automaton>> {
+        self.graph.edges().for_each(|(a, b)| order.require(!&self.chosen[a] | !&self.chosen[b]));
+        Some(Box::new(()))
     }
 }

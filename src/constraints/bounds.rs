@@ -38,17 +38,19 @@ impl Bounds {
         })
     }
 
+    /// What they say of `total`. With no limits, it still has to be defined.
+    pub fn conditions(&self, total: Expr) -> impl Iterator<Item = Expr> {
+        let range = self.constant_range().map(|(low, high)| total.clone().among(low..=high));
+        let limits = self.0.iter().take(if range.is_some() { 0 } else { usize::MAX });
+        range.into_iter().chain(limits.map(move |(leeway, limit)| match leeway {
+            Ordering::Less => total.clone().at_most(limit),
+            Ordering::Equal => total.clone().equals(limit),
+            Ordering::Greater => total.clone().at_least(limit),
+        }))
+    }
+
     pub fn post(&self, total: Expr, post: &mut Post) {
-        if let Some((low, high)) = self.constant_range() {
-            return post.require(&total.among(low..=high));
-        }
-        for (leeway, limit) in &self.0 {
-            post.require(&match leeway {
-                Ordering::Less => total.clone().at_most(limit),
-                Ordering::Equal => total.clone().equals(limit),
-                Ordering::Greater => total.clone().at_least(limit),
-            });
-        }
+        self.conditions(total).for_each(|condition| post.require(&condition));
     }
 }
 

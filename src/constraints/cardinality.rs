@@ -4,7 +4,7 @@ use super::bounds::{Bounds, bounds_methods};
 use super::terms::{Reader, conditions, scope_of};
 use crate::expr::Expr;
 use crate::kernel::IntVar;
-use crate::model::{Constraint, Post};
+use crate::model::{Automaton, Constraint, Order, Post};
 
 /// The number of true terms meets its bounds, which may be variables.
 ///
@@ -51,5 +51,10 @@ impl Constraint for Cardinality {
                 self.bounds.post(Expr::sum(&self.conditions), post);
             }
         }
+    }
+
+    fn automaton(&self, order: &mut Order) -> Option<Box<dyn Automaton>> {
+        self.bounds.conditions(Expr::sum(&self.conditions)).for_each(|condition| order.require(condition));
+        Some(Box::new(()))
     }
 }

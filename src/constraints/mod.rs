@@ -2,6 +2,7 @@
 
 mod all_different;
 mod apart;
+mod automata;
 mod bounds;
 mod cardinality;
 mod connected;

@@ -3,7 +3,7 @@
 use super::terms::{Reader, scope_of};
 use crate::expr::Expr;
 use crate::kernel::IntVar;
-use crate::model::{Constraint, Post};
+use crate::model::{Automaton, Constraint, Order, Post};
 
 /// The expression is true. [`Model::require`](crate::model::Model::require) adds one.
 #[derive(Clone, Debug)]
@@ -27,5 +27,10 @@ impl Constraint for Require {
 
     fn post(&self, post: &mut Post) {
         post.require(&self.0);
+    }
+
+    fn automaton(&self, order: &mut Order) -> Option<Box<dyn Automaton>> {
+        order.require(&self.0);
+        Some(Box::new(()))
     }
 }

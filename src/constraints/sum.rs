@@ -1,11 +1,12 @@
 //! A total within bounds.
 
+use super::automata::used;
 use super::bounds::{Bounds, bounds_methods};
 use super::distinct_sum::post_by_sets;
 use super::terms::{Reader, are_distinct, collect, scope_of};
 use crate::expr::Expr;
 use crate::kernel::IntVar;
-use crate::model::{Constraint, Post};
+use crate::model::{Automaton, Constraint, Order, Post};
 
 /// The total of some terms meets its bounds, which may be variables.
 ///
@@ -72,5 +73,11 @@ impl Constraint for Sum {
             }
         }
         self.bounds.post(Expr::sum(&self.terms), post);
+    }
+
+    fn automaton(&self, order: &mut Order) -> Option<Box<dyn Automaton>> {
+        let total = Expr::sum(&self.terms);
+        self.bounds.conditions(total).for_each(|condition| order.require(condition));
+        if self.distinct { used::distinct(order, &self.terms) } else { Some(Box::new(())) }
     }
 }

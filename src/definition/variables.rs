@@ -119,6 +119,10 @@ impl Declaration {
         }
         let options = |position: usize| all_options.get(position).unwrap_or(&all_options[0]);
         let variables = List::try_from_iter((0..keys.len()).map(|position| self.make(options(position), machine)))?;
+        keys.items()
+            .iter()
+            .zip(variables.items())
+            .for_each(|(key, variable)| place(key, variable, &mut machine.builder.model));
         machine.builder.declared.push(global);
         if let Some((given, span)) = given.filter(|(given, _)| !matches!(given, Value::None)) {
             let given = given.constant().and_then(Value::table).at(span)?;
@@ -187,6 +191,27 @@ impl Declaration {
             Value::Table(table) => table.map(read),
             single => read(single),
         }
+    }
+}
+
+/// Tells the model where a variable lies, if its key is a point or an edge.
+#[inline]
+fn place(key: &Value, variable: &Value, model: &mut Model) {
+    let points = match key {
+        Value::Point(point) => std::slice::from_ref(point),
+        Value::Edge(ends) => ends,
+        _ => return,
+    };
+    let mut place = |term: &Expr| {
+        if let Some(x) = term.as_variable() {
+            points.iter().for_each(|point| model.place(x, (point.row.into(), point.col.into())));
+        }
+    };
+    match variable {
+        Value::Expr(term) => place(term),
+        // The options of a choice share a variable, up to 63 at a time.
+        Value::Choice(choice) => choice.cases().step_by(63).for_each(|(condition, _)| place(condition)),
+        _ => {}
     }
 }
 

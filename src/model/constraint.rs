@@ -1,6 +1,6 @@
 //! The trait that says what must hold.
 
-use super::Post;
+use super::{Automaton, Order, Post};
 use crate::kernel::IntVar;
 
 /// What must hold. The first two methods give its meaning, and are enough for right answers;
@@ -32,6 +32,14 @@ pub trait Constraint: Send + Sync + 'static {
     /// Sets up its pruning for one search.
     fn post(&self, post: &mut Post) {
         post.by_checking();
+    }
+
+    /// Lets a count go far past enumeration: says what to read from `order`, and gives the machine that reads it.
+    ///
+    /// Without one, the sweep remembers every value of the scope until it has the last. It
+    /// asks only if [`post`](Self::post) has accepted the arguments.
+    fn automaton(&self, _order: &mut Order) -> Option<Box<dyn Automaton>> {
+        None
     }
 
     /// What an error calls it.

@@ -65,12 +65,12 @@ impl From<Stop> for Error {
 }
 
 impl Model {
-    pub(super) fn fault(&self, constraint: usize, reason: String) -> Error {
+    pub(crate) fn fault(&self, constraint: usize, reason: String) -> Error {
         Error::Faulty { constraint, name: self.constraints[constraint].constraint.name().into(), reason }
     }
 
     /// Runs a constraint's code, and turns a panic into an error that names the `culprit`.
-    pub(super) fn blame_panic<T>(
+    pub(crate) fn blame_panic<T>(
         &self,
         run: impl FnOnce() -> T,
         culprit: impl FnOnce() -> Option<usize>,

@@ -23,6 +23,8 @@ pub(crate) struct Layout {
     pub objective: Option<IntVar>,
     /// Whether the answers determine every other variable, so that no projection is needed.
     pub is_determined: bool,
+    /// The constraints that were never posted, as their guards are false. Rising.
+    pub switched_off: Vec<usize>,
 }
 
 /// What a network is wanted for.
@@ -49,6 +51,7 @@ impl Model {
         }
         let answers: Vec<IntVar> = self.variables.iter().copied().filter(|&x| !self.is_helper(x)).collect();
         let is_determined = answers.len() == self.variables.len() && !post.made_helpers;
-        Ok((post.finish()?, Layout { answers, hints, helper_hints, objective, is_determined }))
+        let switched_off = std::mem::take(&mut post.switched_off);
+        Ok((post.finish()?, Layout { answers, hints, helper_hints, objective, is_determined, switched_off }))
     }
 }

@@ -1,5 +1,6 @@
 //! A problem as data: its variables and constraints, and how they become a kernel network.
 
+mod automaton;
 mod constraint;
 mod error;
 mod hints;
@@ -14,12 +15,14 @@ use fixedbitset::FixedBitSet;
 use crate::expr::Expr;
 use crate::kernel::{BoolVar, Domain, IntVar, MAX_VALUE, Ranges, Store, Variable};
 
+pub use automaton::{Automaton, Input, Order};
 pub use constraint::Constraint;
 pub use error::Error;
 pub use hints::{Branch, Goal, Pick, Try};
 pub use post::Post;
 pub use solution::Solution;
 
+pub(crate) use automaton::REJECTED;
 pub(crate) use lower::{Hint, Layout, Lowering};
 
 /// A constraint, and the condition under which it has to hold.
@@ -54,6 +57,7 @@ pub struct Model {
     pub(crate) givens: Vec<(IntVar, i64)>,
     pub(crate) constraints: Vec<Guarded>,
     hints: Vec<Branch>,
+    pub(crate) places: Vec<(IntVar, (i64, i64))>,
     /// Whether a variable was declared past [`MAX_VALUE`].
     out_of_range: bool,
 }
@@ -75,6 +79,7 @@ impl Model {
             givens: Vec::new(),
             constraints: Vec::new(),
             hints: Vec::new(),
+            places: Vec::new(),
             out_of_range: false,
         }
     }
@@ -143,6 +148,12 @@ impl Model {
     /// Says what to branch on, after what earlier hints name. A hint never changes a count or an optimum.
     pub fn branch(&mut self, hint: Branch) {
         self.hints.push(hint);
+    }
+
+    /// Says that `x` lies at this row and column of a board; an edge lies at both its ends. This
+    /// never changes a result, but lets a count sweep across the board by rows or by columns.
+    pub fn place(&mut self, x: impl Variable, position: (i64, i64)) {
+        self.places.push((x.view(), position));
     }
 
     /// How many constraints have been added.

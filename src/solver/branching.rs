@@ -13,7 +13,7 @@ const LONGEST_RUN: i64 = 256;
 #[derive(Clone, Copy)]
 pub(super) enum Branches {
     Values { x: WordVar, left: u64, falling: bool },
-    ValuesFrom { x: IntVar, from: i64 },
+    ValuesFrom { x: IntVar, from: i64, left: u32 },
     Both(BoolVar),
     Last(BoolVar),
     Halves { x: IntVar, middle: i64, upper_first: bool },
@@ -46,8 +46,19 @@ impl Branches {
         }
         let (min, max) = (store.min(x), store.max(x));
         match order {
-            Try::Min if max - min <= LONGEST_RUN => Self::ValuesFrom { x, from: min },
+            Try::Min if max - min <= LONGEST_RUN => Self::ValuesFrom { x, from: min, left: store.size(x) as u32 },
             _ => Self::Halves { x, middle: min + (max - min) / 2, upper_first: order == Try::Max },
+        }
+    }
+
+    /// How many there are.
+    pub fn left(self) -> u32 {
+        match self {
+            Self::Values { left, .. } => left.count_ones(),
+            Self::ValuesFrom { left, .. } => left,
+            Self::Both(_) | Self::Halves { .. } => 2,
+            Self::Last(_) | Self::LastHalf { .. } => 1,
+            Self::None => 0,
         }
     }
 
@@ -64,9 +75,9 @@ impl Branches {
                 let bit = if falling { 1 << left.ilog2() } else { left & left.wrapping_neg() };
                 (Decision::Literal(x.among(bit)), Self::Values { x, left: left & !bit, falling })
             }
-            Self::ValuesFrom { x, from } => {
+            Self::ValuesFrom { x, from, left } => {
                 let value = store.next_from(x, from)?;
-                (Decision::Range(x, value, value), Self::ValuesFrom { x, from: value + 1 })
+                (Decision::Range(x, value, value), Self::ValuesFrom { x, from: value + 1, left: left - 1 })
             }
             Self::Both(literal) => (Decision::Literal(literal), Self::Last(!literal)),
             Self::Last(literal) => (Decision::Literal(literal), Self::None),

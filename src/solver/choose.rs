@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::depth_first::DepthFirst;
 use super::learning::Learning;
-use super::search::{Search, Step, Task};
+use super::search::{Progress, Search, Step, Task};
 use super::{Method, Stats, cover};
 use crate::kernel::{Limits, Meter, Stop};
 use crate::model::{Error, Lowering, Model, Solution};
@@ -19,6 +19,7 @@ pub(super) fn search<'m>(
     method: Method,
     limits: &Limits,
 ) -> Result<Box<dyn Search + 'm>, Error> {
+    let method = if method == Method::Sweep { Method::Auto } else { method };
     let is_hinted = model.has_hints() && !matches!(task, Task::Ordered);
     let learns_at_once = match method {
         Method::Auto => matches!(task, Task::Find | Task::Improve { .. }) && !is_hinted,
@@ -100,6 +101,10 @@ impl Search for Trial<'_> {
     fn stats(&self) -> Stats {
         let now = self.search.stats();
         Stats { nodes: now.nodes + self.earlier.nodes, conflicts: now.conflicts + self.earlier.conflicts, ..now }
+    }
+
+    fn progress(&self) -> Progress {
+        self.search.progress()
     }
 
     fn multiplicity(&self) -> BigUint {

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::branching::Branches;
 use super::objective::Objective;
-use super::search::{Search, Stage, Step, Task};
+use super::search::{Progress, Search, Stage, Step, Task};
 use super::{Method, Stats};
 use crate::kernel::{Engine, Halt, Meter, Network, State, Stop};
 use crate::model::{Hint, Layout, Pick, Try};
@@ -21,6 +21,8 @@ struct Cursor {
 
 struct Node {
     branches: Branches,
+    /// How many of them have been begun.
+    begun: u32,
     cursor: Cursor,
     /// How many improvements the domains at this node reflect.
     improvements: u64,
@@ -46,7 +48,7 @@ pub(super) struct DepthFirst {
 impl DepthFirst {
     pub fn new(network: Network, layout: Layout, task: Task, meter: Meter) -> Self {
         let engine = Engine::new(network, meter);
-        let Layout { answers, mut hints, helper_hints, objective, is_determined } = layout;
+        let Layout { answers, mut hints, helper_hints, objective, is_determined, .. } = layout;
         let ordered = matches!(task, Task::Ordered);
         if ordered {
             hints.clear();
@@ -100,7 +102,7 @@ impl DepthFirst {
             let store = &self.engine.store;
             let chosen = || Some(Branches::of(store, phase.select(store, &mut cursor.start)?, phase.value));
             if let Some(branches) = advice.map(Branches::Both).or_else(chosen) {
-                self.path.push(Node { branches, cursor, improvements: self.improvements });
+                self.path.push(Node { branches, begun: 0, cursor, improvements: self.improvements });
                 return true;
             }
             cursor = Cursor { phase: cursor.phase + 1, start: 0 };
@@ -121,6 +123,7 @@ impl DepthFirst {
             self.path.pop();
             return Ok(false);
         };
+        self.path[level].begun += 1;
         self.stats.nodes += 1;
         self.engine.open_level();
         decision.apply(&mut self.engine.store)?;
@@ -187,6 +190,13 @@ impl Search for DepthFirst {
 
     fn stats(&self) -> Stats {
         self.stats
+    }
+
+    fn progress(&self) -> Progress {
+        Progress::along(
+            self.path.iter().map(|node| (node.begun, node.begun + node.branches.left())),
+            self.engine.meter.work,
+        )
     }
 
     fn multiplicity(&self) -> BigUint {

@@ -2,13 +2,16 @@
 
 mod branching;
 mod choose;
+mod counting;
 mod cover;
 mod depth_first;
 mod incremental;
 mod learning;
 mod objective;
 mod outcome;
+mod random;
 mod search;
+mod sweep;
 
 use num_bigint::BigUint;
 
@@ -19,6 +22,7 @@ use search::{Checked, Task};
 
 pub use incremental::{Assuming, Incremental};
 pub use outcome::{Method, Optimum, Outcome, Stats, Verdict};
+pub use random::Sample;
 
 /// Answers questions about a [`Model`]. Each starts afresh, and every solution that it gives has
 /// been checked against [`is_satisfied`](crate::Constraint::is_satisfied).
@@ -89,12 +93,7 @@ impl<'m> Solver<'m> {
 
     /// The number of solutions.
     pub fn count(&mut self) -> Result<Outcome<BigUint>, Error> {
-        self.run(Task::Count, |search, total| {
-            let mut count = 0;
-            let result = search.count(&mut count);
-            *total = search.search.multiplicity() * count;
-            result
-        })
+        Outcome::of(|total| self.count_into(total))
     }
 
     /// A solution with the least value of `objective`, among those where that is defined.
@@ -144,16 +143,11 @@ impl<'m> Solver<'m> {
         task: Task,
         answer: impl FnOnce(&mut Checked, &mut T) -> Result<(), Error>,
     ) -> Result<Outcome<T>, Error> {
-        let mut so_far = T::default();
-        let result = self.start(task).and_then(|mut search| {
-            let result = answer(&mut search, &mut so_far);
+        Outcome::of(|so_far| {
+            let mut search = self.start(task)?;
+            let result = answer(&mut search, so_far);
             self.stats = search.stats();
             result
-        });
-        match result {
-            Ok(()) => Ok(Outcome::Complete(so_far)),
-            Err(Error::Stopped(why)) => Ok(Outcome::Stopped { why, so_far }),
-            Err(error) => Err(error),
-        }
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::kernel::Stop;
-use crate::model::Solution;
+use crate::model::{Error, Solution};
 
 /// An answer, or as much of one as there was when a limit was reached.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +26,18 @@ impl<T> Outcome<T> {
         match self {
             Self::Complete(answer) => Some(answer),
             Self::Stopped { .. } => None,
+        }
+    }
+}
+
+impl<T: Default> Outcome<T> {
+    /// What `answer` leaves in its argument, whether it ends or is stopped.
+    pub(super) fn of(answer: impl FnOnce(&mut T) -> Result<(), Error>) -> Result<Self, Error> {
+        let mut so_far = T::default();
+        match answer(&mut so_far) {
+            Ok(()) => Ok(Self::Complete(so_far)),
+            Err(Error::Stopped(why)) => Ok(Self::Stopped { why, so_far }),
+            Err(error) => Err(error),
         }
     }
 }
@@ -72,11 +84,14 @@ pub enum Method {
     Cover,
     /// Clause learning: each dead end is explained, and the explanation kept.
     Learning,
+    /// Counting across the model without listing its solutions, by the constraints' [automata](crate::Automaton).
+    /// For any other goal, with an open helper or at the memory cap, it is the search that [`Auto`](Self::Auto) picks.
+    Sweep,
 }
 
 impl Method {
     /// Every method.
-    pub const ALL: [Self; 4] = [Self::Auto, Self::DepthFirst, Self::Cover, Self::Learning];
+    pub const ALL: [Self; 5] = [Self::Auto, Self::DepthFirst, Self::Cover, Self::Learning, Self::Sweep];
 
     /// What the command line calls it.
     pub fn name(self) -> &'static str {
@@ -85,6 +100,7 @@ impl Method {
             Self::DepthFirst => "depth-first",
             Self::Cover => "cover",
             Self::Learning => "learning",
+            Self::Sweep => "sweep",
         }
     }
 }
@@ -101,7 +117,7 @@ impl fmt::Display for Method {
 pub struct Stats {
     /// The method that gave the answer.
     pub method: Method,
-    /// The decisions tried.
+    /// The decisions tried or, in a sweep, the states.
     pub nodes: u64,
     /// The dead ends met.
     pub conflicts: u64,

@@ -53,6 +53,29 @@ pub(super) enum Step {
     Paused,
 }
 
+/// How far a search has got.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    /// In the units of the meter.
+    pub work: u64,
+    /// An estimate from 0 to 1. It is 0 if the search cannot tell.
+    pub share_done: f64,
+}
+
+impl Progress {
+    pub fn work_left(self) -> u64 {
+        (self.work as f64 / self.share_done - self.work as f64) as u64
+    }
+
+    /// Takes all the branches of a node to be alike. `path` has, for each node from the root down,
+    /// how many branches have been begun and how many there are.
+    pub fn along(path: impl DoubleEndedIterator<Item = (u32, u32)>, work: u64) -> Self {
+        let within =
+            |below: f64, (begun, all): (u32, u32)| (f64::from(begun.max(1) - 1) + below) / f64::from(all.max(1));
+        Self { work, share_done: path.rev().fold(0.5, within) }
+    }
+}
+
 pub(super) trait Search {
     /// Moves to the next solution, which has different answers, or else a better objective, than all before it.
     fn advance(&mut self, conflict_limit: u64) -> Result<Step, Stop>;
@@ -61,6 +84,8 @@ pub(super) trait Search {
     fn words(&mut self) -> &[u64];
 
     fn stats(&self) -> Stats;
+
+    fn progress(&self) -> Progress;
 
     /// How many solutions each one stands for.
     fn multiplicity(&self) -> BigUint {
@@ -89,28 +114,37 @@ impl<S: Search + ?Sized> Checked<'_, S> {
         Ok(result.map_err(|panic| self.model.blame(panic, self.search.running()))??)
     }
 
-    pub fn next(&mut self) -> Result<Option<Solution>, Error> {
-        if self.guarded(|search| search.advance(u64::MAX))? != Step::Solution {
-            return Ok(None);
-        }
-        let solution = Solution::new(self.model, self.search.words());
-        self.model.verify(&solution).map(|()| Some(solution))
+    pub fn advance(&mut self, conflict_limit: u64) -> Result<Step, Error> {
+        self.guarded(|search| search.advance(conflict_limit))
     }
 
-    /// Adds the remaining solutions to `count`. Checking each would cost more than finding it, so
-    /// the checks grow ever further apart.
-    pub fn count(&mut self, count: &mut u64) -> Result<(), Error> {
-        while self.next()?.is_some() {
-            *count += 1;
-            let next_check = count.saturating_mul(4);
-            let skip = |search: &mut S| {
-                while *count < next_check && search.advance(u64::MAX)? == Step::Solution {
-                    *count += 1;
+    /// The solution that the search is at.
+    pub fn solution(&mut self) -> Result<Solution, Error> {
+        let solution = Solution::new(self.model, self.search.words());
+        self.model.verify(&solution).map(|()| solution)
+    }
+
+    pub fn next(&mut self) -> Result<Option<Solution>, Error> {
+        (self.advance(u64::MAX)? == Step::Solution).then(|| self.solution()).transpose()
+    }
+
+    /// Adds solutions to `count` until it, or the number of dead ends, reaches `limit`, and says whether
+    /// they have run out. Checking each would cost more than finding it, so the checks grow ever further apart.
+    pub fn count(&mut self, count: &mut u64, limit: u64) -> Result<bool, Error> {
+        while *count < limit {
+            let next_check = count.saturating_mul(4).clamp(1, limit);
+            let skip = |search: &mut S| loop {
+                let step = search.advance(limit)?;
+                *count += u64::from(step == Step::Solution);
+                if step != Step::Solution || *count == next_check {
+                    return Ok(step);
                 }
-                Ok(())
             };
-            self.guarded(skip)?;
+            match self.guarded(skip)? {
+                Step::Solution => drop(self.solution()?),
+                step => return Ok(step == Step::Exhausted),
+            }
         }
-        Ok(())
+        Ok(false)
     }
 }

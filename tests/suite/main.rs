@@ -16,3 +16,4 @@ mod language_rules;
 mod layers;
 mod pitfalls;
 mod project;
+mod sweep;

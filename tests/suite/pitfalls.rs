@@ -287,7 +287,13 @@ fn a_wrong_or_panicking_propagator_is_named() {
         let mut model = Model::new();
         let x = model.int(0..=1);
         model.add(Broken { x, panics });
-        assert_error(&model, |error| matches!(error, Error::Faulty { constraint: 0, name, .. } if name == "Broken"));
+        for method in Method::ALL {
+            match Solver::new(&model).method(method).count() {
+                // A sweep reads only the meaning, so a propagator that prunes too little cannot mislead it.
+                Ok(count) if method == Method::Sweep && !panics => assert_eq!(count.complete(), Some(1u32.into())),
+                result => assert!(matches!(result, Err(Error::Faulty { constraint: 0, name, .. }) if name == "Broken")),
+            }
+        }
     }
 }
 

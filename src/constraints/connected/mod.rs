@@ -5,12 +5,13 @@ mod faces;
 mod growth;
 mod planar;
 
+use super::automata::{frontier, pieces};
 use super::flood::Flood;
 use super::terms::{Reader, conditions, scope_of};
 use crate::expr::Expr;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, IntVar};
-use crate::model::{Constraint, Post};
+use crate::model::{Automaton, Constraint, Order, Post};
 use cuts::Cuts;
 use faces::Faces;
 use growth::Growth;
@@ -54,14 +55,14 @@ impl Connected {
 
     /// The same question about nodes alone: an edge becomes a node between its ends, and the
     /// roots are joined to one more node. What is added is always chosen.
-    fn on_nodes<T: Copy>(&self, chosen: Vec<T>, always: T) -> (Graph, Vec<T>) {
+    fn on_nodes<T: Clone>(&self, chosen: Vec<T>, always: T) -> (Graph, Vec<T>) {
         if !self.on_edges && self.roots.is_none() {
             return (self.graph.clone(), chosen);
         }
         let count = self.graph.node_count();
         let (mut edges, mut nodes): (Vec<(usize, usize)>, Vec<T>) = if self.on_edges {
             let halves = self.graph.edges().zip(count..).flat_map(|((a, b), middle)| [(a, middle), (middle, b)]);
-            (halves.collect(), std::iter::repeat_n(always, count).chain(chosen).collect())
+            (halves.collect(), std::iter::repeat_n(always.clone(), count).chain(chosen).collect())
         } else {
             (self.graph.edges().collect(), chosen)
         };
@@ -105,5 +106,11 @@ impl Constraint for Connected {
                 None => Cuts::post(post, graph, nodes),
             },
         });
+    }
+
+    fn automaton(&self, order: &mut Order) -> Option<Box<dyn Automaton>> {
+        frontier::place(order, &self.graph, &self.chosen, self.on_edges);
+        let (graph, chosen) = self.on_nodes(self.chosen.clone(), true.into());
+        pieces::automaton(order, &graph, &chosen, pieces::Rule::Connected)
     }
 }

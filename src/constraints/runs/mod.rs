@@ -2,10 +2,11 @@
 
 mod line;
 
+use super::automata::runs;
 use super::terms::{Reader, conditions, scope_of};
 use crate::expr::Expr;
 use crate::kernel::IntVar;
-use crate::model::{Constraint, Post};
+use crate::model::{Automaton, Constraint, Order, Post};
 
 /// The maximal runs of true terms have the given lengths, in order.
 ///
@@ -50,5 +51,9 @@ impl Constraint for Runs {
         }
         let cells = self.cells.iter().map(|cell| post.bool(cell)).collect();
         line::post(post, cells, &self.lengths);
+    }
+
+    fn automaton(&self, order: &mut Order) -> Option<Box<dyn Automaton>> {
+        runs::automaton(order, &self.cells, &self.lengths)
     }
 }

@@ -36,6 +36,7 @@ pub struct Post<'m> {
     choice_words: FxHashMap<u32, (usize, u64)>,
     deferred: Vec<(usize, BoolVar, Deferred)>,
     pub(super) made_helpers: bool,
+    pub(super) switched_off: Vec<usize>,
     error: Option<Error>,
 }
 
@@ -126,6 +127,7 @@ impl<'m> Post<'m> {
             choice_words: words.collect(),
             deferred: Vec::new(),
             made_helpers: false,
+            switched_off: Vec::new(),
             error: None,
         }
     }
@@ -138,8 +140,9 @@ impl<'m> Post<'m> {
         for (origin, guarded) in model.constraints.iter().enumerate() {
             self.on_behalf_of(origin, |post| {
                 post.guard = post.bool(&guarded.guard);
-                if !post.store().is_false(post.guard) {
-                    guarded.constraint.post(post);
+                match post.store().is_false(post.guard) {
+                    true => post.switched_off.push(origin),
+                    false => guarded.constraint.post(post),
                 }
             })?;
         }

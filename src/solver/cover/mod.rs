@@ -8,7 +8,7 @@ mod matrix;
 
 use num_bigint::BigUint;
 
-use super::search::{Search, Step};
+use super::search::{Progress, Search, Step};
 use super::{Method, Stats};
 use crate::kernel::{Meter, Network, Stop, set_bits};
 use matrix::Matrix;
@@ -35,6 +35,8 @@ struct Node<const N: usize> {
     item: usize,
     /// The option being tried.
     option: usize,
+    /// How many have been begun.
+    begun: u32,
 }
 
 /// `N` words hold the items.
@@ -101,7 +103,7 @@ impl<const N: usize> Cover<N> {
         // With every item met, any further options make further solutions.
         let is_solution = unmet == [0; N];
         match if is_solution { Some(self.matrix.item_count) } else { self.scarcest(live, &unmet) } {
-            Some(item) => self.path.push(Node { unmet, item, option: 0 }),
+            Some(item) => self.path.push(Node { unmet, item, option: 0, begun: 0 }),
             None => self.stats.conflicts += 1,
         }
         is_solution
@@ -128,6 +130,7 @@ impl<const N: usize> Search for Cover<N> {
             };
             let bit = (live[block] & branches[block]).trailing_zeros();
             live[block] &= !(1 << bit);
+            node.begun += 1;
             node.option = 64 * block + bit as usize;
             for ((below, live), compatible) in
                 below.iter_mut().zip(&*live).zip(self.matrix.compatible_with(node.option))
@@ -158,6 +161,15 @@ impl<const N: usize> Search for Cover<N> {
 
     fn stats(&self) -> Stats {
         self.stats
+    }
+
+    fn progress(&self) -> Progress {
+        let branches = |(depth, node): (usize, &Node<N>)| {
+            let live = &self.live[depth * self.matrix.width..];
+            let left: u32 = self.matrix.options_in(node.item).iter().zip(live).map(|(a, b)| (a & b).count_ones()).sum();
+            (node.begun, node.begun + left)
+        };
+        Progress::along(self.path.iter().enumerate().map(branches), self.meter.work)
     }
 
     fn multiplicity(&self) -> BigUint {

@@ -5,7 +5,7 @@ mod analysis;
 mod database;
 
 use super::objective::Objective;
-use super::search::{Search, Stage, Step, Task};
+use super::search::{Progress, Search, Stage, Step, Task};
 use super::{Method, Stats};
 use crate::kernel::{BoolVar, Engine, Halt, IntVar, Meter, Network, Reason, State, Stop};
 use crate::model::{Layout, Solution, Try};
@@ -240,6 +240,10 @@ impl Search for Learning {
 
     fn words(&mut self) -> &[u64] {
         &self.engine.store.words
+    }
+
+    fn progress(&self) -> Progress {
+        Progress { work: self.engine.meter.work, share_done: 0.0 }
     }
 
     fn stats(&self) -> Stats {

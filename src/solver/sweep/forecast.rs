@@ -1,0 +1,37 @@
+//! What the rest of a pass will cost, judged from the layers so far.
+//!
+//! The shape of the model says how the frontier widens and narrows, and the latest layer says how
+//! many states a given width makes.
+
+use super::pass::Position;
+use super::plan::Plan;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Forecast {
+    /// In the units of the meter.
+    pub work: f64,
+    /// The most bytes held at once.
+    pub memory: f64,
+}
+
+impl Forecast {
+    pub fn of(plan: &Plan, Position { stage, states, expanded, reached, limbs }: Position) -> Self {
+        let width_before = |stage: usize| f64::from(plan.widths[plan.stages[stage].start.saturating_sub(1)]);
+        let mut forecast = Self::default();
+        for later in stage..plan.stages.len() {
+            let growth = (width_before(later) / width_before(stage).max(1.0)).min(1e3);
+            let mut states = (states as f64).powf(growth).min(1e100);
+            if later == stage {
+                states = states.max(expanded as f64) - expanded as f64;
+            } else if later == stage + 1 {
+                states = states.max(reached as f64);
+            }
+            let steps = &plan.steps[plan.stages[later].clone()];
+            let row = plan.tally.widths[plan.stages[later].start] * limbs;
+            let tries: usize = steps.iter().map(|step| step.values.len() * (2 + step.actions.len() + row / 4)).sum();
+            forecast.work += (states + 16.0) * tries as f64;
+            forecast.memory = forecast.memory.max(states * (16 * (plan.words + row) + 12) as f64);
+        }
+        forecast
+    }
+}
