@@ -243,6 +243,24 @@ fn connected_takes_cells_roots_or_edges_on_any_board() {
 }
 
 #[test]
+fn the_background_of_groups_is_0_but_no_value_of_a_one_of() {
+    let strip = |kind: &str| format!(r#"board: Square(rows: 1, cols: 3), variables: {{"v": {kind}}}"#);
+    let anchored = r#"Groups(of: "v", anchors: "cells[:1]")"#;
+    assert_counts(&strip(r#"Int(over: "cells", min: 0, max: 1)"#), &[(anchored, 3)]);
+    assert_counts(&strip(r#"OneOf(over: "cells", values: [0, 1])"#), &[(anchored, 2)]);
+    assert_counts(
+        &strip(r#"OneOf(over: "cells", values: "'ab'")"#),
+        &[(r#"Groups(of: "v", size: "{cells[0]: 2}")"#, 2)],
+    );
+}
+
+#[test]
+fn runs_drop_zeros() {
+    let fields = r#"variables: {"on": Bool(over: "range(5)")}"#;
+    assert_counts(fields, &[(r#"Runs(of: "on", lengths: [2, 0, 1])"#, 3), (r#"Runs(of: "on", lengths: [0])"#, 1)]);
+}
+
+#[test]
 fn hints_change_no_count() {
     let variables = r#"variables: {"x": Int(over: "range(3)", min: 0, max: 2), "o": OneOf(values: "'ab'")}"#;
     let search = r#"search: [Branch(on: "o", value: Max), Branch(on: "x", pick: InOrder, value: Split)]"#;
@@ -308,7 +326,7 @@ fn a_rule_reads_tables_as_graphs() {
         Err(Diagnostic::new(format!("{labels:?} {:?} {sized:?}", args.nodes("nodes", &network)?)))
     });
     let read = |rule: &str| {
-        let fields = format!(r#"Puzzle(variables: {{"zero": OneOf(values: [0])}}, rules: [{rule}])"#);
+        let fields = format!("Puzzle(rules: [{rule}])");
         let definition = Definition::parse(&registry, Source::new("own.ron", fields)).unwrap();
         definition.instantiate(&[], None, &Limits::default()).unwrap_err().message().to_owned()
     };
@@ -319,6 +337,6 @@ fn a_rule_reads_tables_as_graphs() {
         "expected an end of one of the edges, found the point (0, -1)"
     );
     assert_eq!(read(r#"Edges(of: "{N: 1}", ends: [])"#), "expected a table whose keys are edges");
-    let cells = r#"Cells(of: "{N: zero, E: 0, S: 'a', W: none}", nodes: "[S, N, S]", sizes: "{W: 4}")"#;
+    let cells = r#"Cells(of: "{N: 'b', E: 0, S: 'a', W: none}", nodes: "[S, N, S]", sizes: "{W: 4}")"#;
     assert_eq!(read(cells), "[Some(1), Some(0), Some(2), Some(0)] [2, 0] [(3, Some(4))]");
 }

@@ -152,7 +152,7 @@ fn split(arguments: &[Value]) -> Result<Value> {
 /// The items that have equal labels, as a list for each label in order of first appearance.
 fn group(arguments: &[Value]) -> Result<Value> {
     let (all, labels) = labelled(arguments)?;
-    let mut members: Vec<(usize, &Value)> = labels.first_positions().into_iter().zip(all.items()).collect();
+    let mut members: Vec<(usize, &Value)> = labels.first_positions().zip(all.items()).collect();
     members.sort_by_key(|member| member.0);
     list(members.chunk_by(|a, b| a.0 == b.0).map(|same| Ok(same.iter().map(|member| member.1.clone()).collect())))
 }
