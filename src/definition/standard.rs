@@ -1,7 +1,9 @@
 //! The built-in rules. They use nothing that a user's rule cannot.
 
 use super::{Args, Diagnostic, Registry};
-use crate::constraints::{AllDifferent, Apart, Cardinality, Connected, Groups, Require, Runs, Sum, Table};
+use crate::constraints::{
+    Acyclic, AllDifferent, Apart, Cardinality, Connected, Groups, Loop, Paths, Require, Runs, Sum, Table,
+};
 use crate::expr::Expr;
 
 pub(super) fn register(registry: &mut Registry) {
@@ -30,6 +32,12 @@ pub(super) fn register(registry: &mut Registry) {
         })
         .rule("Runs", &["of", "lengths"], runs)
         .rule("Groups", &["of", "size?", "anchors?"], groups)
+        .rule("Loop", &["of"], |args| Ok(Loop::new(args.edge_network("of")?.graph(), args.conditions("of")?)))
+        .rule("Paths", &["of", "ends"], |args| {
+            let network = args.edge_network("of")?;
+            Ok(Paths::new(network.graph(), args.conditions("of")?, args.node_pairs("ends", &network)?))
+        })
+        .rule("Acyclic", &["of"], |args| Ok(Acyclic::new(args.edge_network("of")?.graph(), args.conditions("of")?)))
         .rule("Connected", &["of", "to?"], connected);
 }
 

@@ -14,6 +14,7 @@ mod language_errors;
 mod language_random;
 mod language_rules;
 mod layers;
+mod lines;
 mod pitfalls;
 mod project;
 mod sweep;
