@@ -55,7 +55,21 @@ impl Activity {
         }
     }
 
-    pub fn pop(&mut self) -> Option<u32> {
+    /// The most active slot that is open, unless one of its close rivals has more activity for each value that it has left.
+    pub fn choose(&mut self, size: impl Fn(u32) -> u32) -> Option<u32> {
+        const RIVALS: usize = 63;
+        while size(*self.heap.first()?) == 1 {
+            self.pop();
+        }
+        if size(self.heap[0]) == 2 {
+            return self.pop();
+        }
+        let worth = |slot: u32| (self.score(slot) + 1.0) / f64::from(size(slot).pow(2));
+        let rivals = self.heap.iter().copied().take(RIVALS).filter(|&slot| size(slot) > 1);
+        rivals.map(|slot| (worth(slot), slot)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    }
+
+    fn pop(&mut self) -> Option<u32> {
         let last = self.heap.pop()?;
         let top = self.heap.first().copied().unwrap_or(last);
         if top != last {

@@ -119,12 +119,11 @@ impl Learning {
             return Some(self.half_of(x, Try::Min));
         }
         self.meet_new_slots();
-        while let Some(slot) = self.activity.pop() {
-            let word = self.engine.store.words[slot as usize];
-            if !word.is_power_of_two() {
-                let saved = word & self.phases[slot as usize];
-                return Some(BoolVar { slot, mask: if saved != 0 { saved } else { word & word.wrapping_neg() } });
-            }
+        let words = &self.engine.store.words;
+        if let Some(slot) = self.activity.choose(|slot| words[slot as usize].count_ones()) {
+            let word = words[slot as usize];
+            let saved = word & self.phases[slot as usize];
+            return Some(BoolVar { slot, mask: if saved != 0 { saved } else { word & word.wrapping_neg() } });
         }
         let x = *self.wide.iter().find(|&&x| !self.engine.store.is_fixed(x))?;
         Some(self.half_of(x, Try::Min))
