@@ -33,7 +33,8 @@ impl<'v> Reader<'v> {
 
     /// `None` if any is undefined.
     pub fn values(&mut self, terms: &[Expr]) -> Option<Vec<i64>> {
-        terms.iter().map(|term| self.value(term)).collect()
+        let mut values = Vec::with_capacity(terms.len());
+        terms.iter().try_for_each(|term| self.value(term).map(|value| values.push(value))).map(|()| values)
     }
 
     pub fn truths(&mut self, conditions: &[Expr]) -> Vec<bool> {

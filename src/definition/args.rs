@@ -3,6 +3,8 @@
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::Diagnostic;
 use super::eval::{GO_ON, Machine};
 use super::fault::{At, Fault, Result, Sources, fail};
@@ -142,9 +144,12 @@ impl Args<'_, '_> {
         has_background: bool,
     ) -> Result<Vec<Expr>, Diagnostic> {
         let (terms, codes) = self.read(name, |machine, node| {
-            let values = machine.collect(node, |value| Ok(value.clone()))?;
+            let mut values = SmallVec::new();
+            machine.collect_into(node, &mut values, |value| Ok(value.clone()))?;
             if !values.iter().any(needs_code) {
-                return Ok((values.iter().map(Value::expr).collect::<Result<_>>()?, None));
+                let mut terms = Vec::with_capacity(values.len());
+                values.iter().try_for_each(|value| value.expr().map(|term| terms.push(term)))?;
+                return Ok((terms, None));
             }
             let is_background = |value: &Value| has_background && (*value == Value::Int(0) || *value == Value::None);
             let possible = values.iter().flat_map(|value| match value {
@@ -268,8 +273,19 @@ fn code(codes: &List, value: &Value) -> i64 {
 impl Machine<'_> {
     /// The values of the list or table that `node` stands for, each converted.
     #[inline]
-    pub(super) fn collect<T>(&mut self, node: &Node, mut convert: impl FnMut(&Value) -> Result<T>) -> Result<Vec<T>> {
-        let mut all = Vec::new();
+    pub(super) fn collect<T>(&mut self, node: &Node, convert: impl FnMut(&Value) -> Result<T>) -> Result<Vec<T>> {
+        let mut all = SmallVec::new();
+        self.collect_into(node, &mut all, convert).map(|()| all.into_vec())
+    }
+
+    /// A short list is gathered on the stack, so that it takes one allocation of the right size, or none.
+    #[inline]
+    fn collect_into<T>(
+        &mut self,
+        node: &Node,
+        all: &mut SmallVec<[T; 32]>,
+        mut convert: impl FnMut(&Value) -> Result<T>,
+    ) -> Result<()> {
         let other = self.each_value(node, &mut |value| {
             all.push(convert(value)?);
             ITEMS.check(all.len()).and(GO_ON)
@@ -279,7 +295,7 @@ impl Machine<'_> {
                 fail!(at node.span, "expected a list that is the same whatever the variables are")
             }
             Some(other) => Err(other.expected("a list or a table").at(node.span)),
-            None => self.count_terms(all.len()).map(|()| all).at(node.span),
+            None => self.count_terms(all.len()).at(node.span),
         }
     }
 

@@ -1,7 +1,10 @@
 //! What the constraints of a model declare, gathered before an engine is built from it.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::rc::Rc;
+
+use smallvec::SmallVec;
 
 use super::{BoolVar, Conflict, Event, IntVar, Priority, Propagator, State, Store, Variable, WordVar, set_bits};
 
@@ -92,16 +95,29 @@ impl Network {
 
     /// Requires one of `literals` to be true.
     pub fn add_clause(&mut self, literals: impl IntoIterator<Item = BoolVar>) {
-        let mut clause = literals.into_iter().collect();
-        self.store.simplify(&mut clause);
-        match clause[..] {
+        let Self { clause_literals: all, store, .. } = self;
+        let (start, mut is_met) = (all.len(), false);
+        literals.into_iter().for_each(|literal| {
+            is_met |= store.is_true(literal);
+            if !store.is_false(literal) {
+                all.push(literal);
+            }
+        });
+        // Most clauses come in the order of their words, one way or the other, and have nothing to merge.
+        let is_ordered = |order| all[start..].windows(2).all(|pair| pair[0].slot.cmp(&pair[1].slot) == order);
+        if !(is_met || is_ordered(Ordering::Less) || is_ordered(Ordering::Greater)) {
+            let mut clause = SmallVec::from_slice(&all[start..]);
+            store.simplify(&mut clause);
+            all.truncate(start);
+            all.extend_from_slice(&clause);
+        }
+        match all[start..] {
+            _ if is_met => {}
             [] => self.refuted = true,
             [unit] => self.prune(|store| store.set(unit)),
-            _ => {
-                self.clause_literals.extend_from_slice(&clause);
-                self.clause_ends.push(self.clause_literals.len() as u32);
-            }
+            _ => return self.clause_ends.push(all.len() as u32),
         }
+        self.clause_literals.truncate(start);
     }
 
     pub fn clauses(&self) -> impl Iterator<Item = &[BoolVar]> + Clone {

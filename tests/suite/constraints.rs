@@ -35,6 +35,32 @@ fn distinct_sum() {
 }
 
 #[test]
+fn products() {
+    audit_many(300, |maker| {
+        maker.ints = (0..4).map(|_| maker.model.int(maker.rng.i64(0..3)..maker.rng.i64(3..10))).collect();
+        let factors: Vec<Expr> = (0..maker.rng.usize(3..6)).map(|_| maker.int() + maker.rng.i64(0..4) / 3).collect();
+        let target: i64 = factors.iter().map(|_| maker.rng.i64(1..5)).product();
+        let equal = Expr::product(factors).equals(target * maker.rng.choice([1, 1, 1, 1, 2, 11]).unwrap());
+        let condition = if maker.rng.bool() { equal } else { equal.equals(maker.condition(0)) };
+        maker.add(Require::new(condition));
+    });
+}
+
+/// Many Booleans that are views of a few variables, so that brute force can follow.
+#[test]
+fn long_counts() {
+    audit_many(60, |maker| {
+        maker.ints = (0..3).map(|_| maker.model.int(0..6)).collect();
+        let view = |maker: &mut Maker| Expr::from(maker.int()).among([maker.rng.i64(0..3), maker.rng.i64(3..6)]);
+        let conditions: Vec<Expr> = (0..45).map(|_| view(maker)).collect();
+        let at_least = maker.rng.i64(0..18);
+        let count = Cardinality::of(conditions).at_least(at_least);
+        let count = if maker.rng.bool() { count.at_most(at_least + maker.rng.i64(0..12)) } else { count };
+        maker.add(count);
+    });
+}
+
+#[test]
 fn cardinality() {
     audit_many(400, |maker| {
         maker.variables(2, 5);

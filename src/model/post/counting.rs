@@ -7,8 +7,12 @@ use rustc_hash::FxHashMap;
 use super::Post;
 use super::logic::Literals;
 use crate::expr::{Expr, Node, Op};
-use crate::kernel::{BoolVar, Cap, Priority, State};
+use crate::kernel::{BoolVar, Cap, IntVar, Priority, State};
 use crate::propagators::AtMost;
+
+/// A count of this many Booleans, which leaves room for [`LOOSE`] true and as many false, is learned from in parts.
+const LONG: usize = 32;
+const LOOSE: i64 = 8;
 
 impl Post<'_> {
     /// Requires between `at_least` and `at_most` of `conditions` to be true.
@@ -63,9 +67,22 @@ impl Post<'_> {
                 None => open.push(literal),
             }
         }
-        self.at_most(guard, &open, at_most.saturating_sub(known));
+        let (most_true, most_false) =
+            (at_most.saturating_sub(known), (open.len() as i64 + known).saturating_sub(at_least));
+        let is_loose = most_true.min(most_false) >= LOOSE && most_true.min(most_false) < open.len() as i64;
+        if is_loose && open.len() >= LONG && self.is_learning() && self.store().is_true(guard) {
+            return self.count_by_subtotals(&open, open.len() as i64 - most_false.min(open.len() as i64), most_true);
+        }
+        self.at_most(guard, &open, most_true);
         open.iter_mut().for_each(|literal| *literal = !*literal);
-        self.at_most(guard, &open, (open.len() as i64 + known).saturating_sub(at_least));
+        self.at_most(guard, &open, most_false);
+    }
+
+    /// A learned clause can then say "three of these ten", where it would need a clause for each three.
+    fn count_by_subtotals(&mut self, literals: &[BoolVar], at_least: i64, at_most: i64) {
+        let parts = literals.chunks(literals.len().isqrt().min(63));
+        let subtotals: Vec<IntVar> = parts.map(|part| self.value(&Expr::sum(part.iter().copied()))).collect();
+        self.enforce(BoolVar::TRUE, &Expr::sum(subtotals).among(at_least..=at_most), true);
     }
 
     fn at_most(&mut self, guard: BoolVar, members: &[BoolVar], bound: i64) {

@@ -1,5 +1,7 @@
 //! Terms that all differ.
 
+use smallvec::SmallVec;
+
 use super::Post;
 use super::integers::{UNBOUNDED, fits};
 use super::linear::WeightedSum;
@@ -17,16 +19,16 @@ impl Post<'_> {
         }
     }
 
-    pub(super) fn distinct_variables(&mut self, guard: BoolVar, mut variables: Vec<IntVar>) {
+    pub(super) fn distinct_variables(&mut self, guard: BoolVar, mut variables: SmallVec<[IntVar; 16]>) {
         if self.store().is_true(guard) {
-            let mut known: Vec<i64> = variables.iter().filter_map(|&x| self.store().value(x)).collect();
-            variables.retain(|&x| !self.store().is_fixed(x));
+            let mut known: SmallVec<[i64; 16]> = variables.iter().filter_map(|&x| self.store().value(x)).collect();
+            variables.retain(|x| !self.store().is_fixed(*x));
             known.sort_unstable();
             self.network.prune(|store| {
                 if known.windows(2).any(|pair| pair[0] == pair[1]) {
                     return store.fail();
                 }
-                for &x in &variables {
+                for &x in variables.iter().filter(|_| !known.is_empty()) {
                     let (min, max) = (store.min(x), store.max(x));
                     let within = &known
                         [known.partition_point(|&value| value < min)..known.partition_point(|&value| value <= max)];
@@ -39,12 +41,14 @@ impl Post<'_> {
                 }
                 Ok(())
             });
-            if let Some(words) = variables.iter().map(|x| x.word()).collect::<Option<Vec<_>>>() {
+            if variables.iter().all(|x| x.word().is_some()) {
+                let mut words = Vec::with_capacity(variables.len());
+                words.extend(variables.iter().filter_map(|x| x.word()));
                 self.network.distinct.extend((words.len() > 1).then_some(words));
                 return;
             }
         }
-        let mut watches = self.guarded_propagator(guard, DistinctValues(variables.clone()));
+        let mut watches = self.guarded_propagator(guard, DistinctValues(variables.to_vec()));
         variables.iter().enumerate().for_each(|(index, &x)| _ = watches.listen(x, Event::Fixed, index));
     }
 

@@ -191,7 +191,7 @@ impl Post<'_> {
             && let Some(shifted) = y.shifted(offset)
             && self.store().is_true(guard)
         {
-            self.distinct_variables(guard, vec![x, shifted]);
+            self.distinct_variables(guard, smallvec::smallvec![x, shifted]);
             return true;
         }
         let [x_word, y_word] = [x, y].map(IntVar::underlying);

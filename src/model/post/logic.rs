@@ -67,10 +67,13 @@ impl Post<'_> {
         if let Some(known) = self.shared.get(condition) {
             return known.as_flag().expect("a condition is shared as a Boolean");
         }
-        let result = match self.tabulate_function(condition) {
-            _ if self.is_settled() => BoolVar::FALSE,
-            Some(result) => self.equals(result, 1),
-            None => self.decompose(node),
+        let result = match self.by_primes(condition) {
+            Some(counts) => self.bool(&counts),
+            None => match self.tabulate_function(condition) {
+                _ if self.is_settled() => BoolVar::FALSE,
+                Some(result) => self.equals(result, 1),
+                None => self.decompose(node),
+            },
         };
         self.shared.insert(condition.clone(), result.view());
         result
@@ -136,6 +139,9 @@ impl Post<'_> {
             let literal = self.bool(condition);
             return self.guarded_clause(guard, [literal.is(truth)]);
         };
+        if let Some(counts) = self.by_primes(condition) {
+            return self.enforce(guard, &counts, truth);
+        }
         match (&node.op, truth) {
             _ if self.is_settled() => {}
             (Op::Not, _) => self.enforce(guard, &node.args[0], !truth),

@@ -8,6 +8,7 @@ mod distinct;
 mod integers;
 mod linear;
 mod logic;
+mod products;
 mod tables;
 
 use rustc_hash::FxHashMap;
