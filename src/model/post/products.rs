@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Post;
 use crate::expr::{Binary, Expr, Node, Op};
-use crate::kernel::{BoolVar, State, Variable, WordVar, set_bits};
+use crate::kernel::{BoolVar, MAX_VALUE, State, Variable, WordVar, set_bits};
 
 /// Fewer factors than this are better listed.
 const FEWEST_FACTORS: usize = 3;
@@ -16,7 +16,7 @@ impl Post<'_> {
     /// A linear way to say `condition`, if it says that small positive variables have a given product.
     pub(super) fn by_primes(&self, condition: &Expr) -> Option<Expr> {
         let Node { op: Op::Among(set), args, nonlinear: true, .. } = condition.node()? else { return None };
-        let &[(target @ 1.., last)] = &set.0[..] else { return None };
+        let &[(target @ 1..=MAX_VALUE, last)] = &set.0[..] else { return None };
         let mut factors = SmallVec::new();
         if target != last || !self.gather_factors(&args[0], &mut factors) || factors.len() < FEWEST_FACTORS {
             return None;
