@@ -111,6 +111,9 @@ impl Model {
     ///
     /// "Any of these options" is then a free view, or a few of them, however many options there are.
     pub fn one_of(&mut self, options: usize) -> Vec<BoolVar> {
+        if options == 1 {
+            return vec![BoolVar::TRUE];
+        }
         // A longer choice is cut into words, each with one more value that means "not in this word".
         let (per_word, spare) = if options <= 64 { (64, 0) } else { (63, 1) };
         let (mut chosen, mut holders) = (Vec::with_capacity(options), Vec::new());

@@ -171,9 +171,8 @@ fn own_sizes_that_are_large_and_not_given() {
         let far = maker.rng.choice([14, 100]).unwrap();
         let shared = [(); 2].map(|()| maker.model.int(vec![10, 11, 12, 13, 24, far]));
         let term = |node: usize| match node % 12 {
-            0..5 => shared[0],
-            6.. => shared[1],
-            _ => maker.model.int(vec![1, 2, 11, 12, 13, 24, far]),
+            5 => maker.model.int(vec![1, 2, 11, 12, 13, 24, far]),
+            col => shared[usize::from(col > 5)],
         };
         let terms: Vec<Expr> = (0..graph.node_count()).map(term).map(Expr::from).collect();
         add_own_sizes(maker, graph, &terms);
@@ -196,5 +195,18 @@ fn groups_refuse_what_does_not_fit_the_graph() {
         let mut model = Model::new();
         model.add(wrong);
         assert!(matches!(Solver::new(&model).any(), Err(Error::Invalid { .. })));
+    }
+}
+
+#[test]
+fn counts_the_ways_to_fill_a_grid_with_own_sizes() {
+    for (side, ways) in [(1, 1u32), (2, 5), (3, 445)] {
+        let mut model = Model::new();
+        let cells: Vec<IntVar> = (0..side * side).map(|_| model.int(1..=100)).collect();
+        let groups = Groups::new(Graph::grid(side, side), cells.clone());
+        model.add(cells.into_iter().enumerate().fold(groups, |groups, (node, cell)| groups.size(node, cell)));
+        for method in [Method::DepthFirst, Method::Learning] {
+            assert_eq!(Solver::new(&model).method(method).count().unwrap().complete(), Some(ways.into()));
+        }
     }
 }

@@ -9,8 +9,8 @@ use crate::graph::Graph;
 use crate::kernel::{BoolVar, IntVar, State};
 use crate::model::Post;
 
-/// Past this many claims, their memory outweighs their sharper pruning.
-const MOST_CLAIMS: usize = 1 << 20;
+/// Past this many claims, or eight to a node if that is more, their upkeep outweighs their sharper pruning.
+const MOST_CLAIMS: usize = 1 << 17;
 
 /// The nodes that one anchor's group may hold, each with the Boolean that says that it does. The anchor is first.
 pub(super) type Claims = Vec<(usize, BoolVar)>;
@@ -83,7 +83,7 @@ fn reaches(
             steps[node] <= most && !store.is_false(inside[node]) && beside[node].is_none_or(|other| other == anchor)
         });
         total += reached.len();
-        (total <= MOST_CLAIMS.max(4 * inside.len())).then(|| reached.to_vec())
+        (total <= MOST_CLAIMS.max(8 * inside.len())).then(|| reached.to_vec())
     };
     anchors.iter().map(reach).collect()
 }

@@ -4,22 +4,29 @@
 //! gets a *kind*: one of the *named* sizes, which are the small and the given ones, or *other*.
 //! [`Patches`] prunes the kinds, and [`Tally`] works out the rare groups of another size.
 
+use super::note::rules;
 use super::patches::Patches;
 use super::tally::{Division, Tally};
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, Conflict, Event, IntVar, Past, Propagator, State, Store, Wake, Why, WordVar, set_bits};
 use crate::model::Post;
 
-/// The sizes up to this one are always named.
-const SMALL: i64 = 9;
+/// The sizes up to this one are always named. A learning search does best to rule out all greater ones at once.
+const SMALL_IF_LEARNING: i64 = 9;
+const SMALL: i64 = 48;
+
+/// With "other", the kinds fill all but one bit of a word.
+const MOST_NAMED: usize = 62;
 
 /// Requires each of `terms` to be the size of its group.
 pub(super) fn post(post: &mut Post, graph: &Graph, terms: Vec<IntVar>) {
+    let is_learning = post.is_learning();
+    let small = if is_learning { SMALL_IF_LEARNING } else { SMALL }.min(terms.len() as i64 + 1);
     let given = terms.iter().filter_map(|&term| post.store().value(term));
-    let mut named: Vec<i64> = (0..=SMALL).chain(given.filter(|&size| size > SMALL)).collect();
+    let mut named: Vec<i64> = (0..=small).chain(given.filter(|&size| size > small)).collect();
     named.sort_unstable();
     named.dedup();
-    named.truncate(62);
+    named.truncate(MOST_NAMED);
     let least_other = (0..).zip(&named).take_while(|(size, named)| size == *named).count() as i64;
     let other = 1 << named.len();
 
@@ -56,7 +63,9 @@ pub(super) fn post(post: &mut Post, graph: &Graph, terms: Vec<IntVar>) {
         post.propagator(Kinds { division, terms: terms.clone(), kinds: kinds.clone(), named, least_other });
     for (node, (term, kind)) in terms.into_iter().zip(kinds).enumerate() {
         watches.listen(term, Event::Domain, 2 * node);
-        watches.listen(kind, if term.word().is_some() { Event::Domain } else { Event::Fixed }, 2 * node + 1);
+        // While learning, each hole in a wide term costs a Boolean.
+        let event = if is_learning && term.word().is_none() { Event::Fixed } else { Event::Domain };
+        watches.listen(kind, event, 2 * node + 1);
     }
 }
 
@@ -70,20 +79,13 @@ fn kinds_of(state: &impl State, term: IntVar, named: &[i64], least_other: i64) -
     allowed.fold(if state.max(term) >= least_other { other } else { 0 }, |kinds, kind| kinds | 1 << kind)
 }
 
-/// What a pruning rests on. A note is one of these and a node, or for the last an edge.
-#[derive(Clone, Copy)]
-enum Rule {
+rules! {
+    /// This node's kind follows from its term.
     Term,
+    /// This node's term follows from its kind.
     Kind,
+    /// The terms at both ends of this edge are fixed.
     Ends,
-}
-
-impl Rule {
-    const ALL: [Self; 3] = [Self::Term, Self::Kind, Self::Ends];
-
-    fn note(self, store: &mut Store, place: usize) {
-        store.note((place * Self::ALL.len()) as u32 + self as u32);
-    }
 }
 
 /// Keeps the terms, the kinds and the edges within groups of another size in step.
@@ -110,24 +112,17 @@ impl Kinds {
         Ok(())
     }
 
-    /// A wide term hears only of a fixed kind, since each hole in it would cost a Boolean.
     fn follow_kind(&self, store: &mut Store, node: usize) -> Result<(), Conflict> {
         let (term, kinds) = (self.terms[node], store.bits(self.kinds[node]));
-        Rule::Kind.note(store, node);
         let size_of = |kind: u32| self.named.get(kind as usize).copied();
-        match term.word() {
-            Some(word) => {
-                let offsets = |kinds| set_bits(kinds).filter_map(size_of).map(|size| size.saturating_sub(word.base()));
-                let mask =
-                    |kinds| offsets(kinds).filter(|bit| (0..64).contains(bit)).fold(0u64, |mask, bit| mask | 1 << bit);
-                let may_be_other = !store.is_false(self.division.inside[node]);
-                store.set(word.among(if may_be_other { !mask(!kinds) } else { mask(kinds) }))
-            }
-            None => match size_of(kinds.trailing_zeros()) {
-                Some(size) => store.fix(term, size),
-                None => store.set_min(term, self.least_other),
-            },
-        }
+        let (least, most) = match (size_of(kinds.trailing_zeros()), size_of(kinds.ilog2())) {
+            (Some(least), Some(most)) => (least, most),
+            (least, _) => (least.map_or(self.least_other, |least| least.min(self.least_other)), i64::MAX),
+        };
+        Rule::Kind.note(store, node);
+        store.set_bounds(term, least, most)?;
+        let lost = set_bits(!kinds).map_while(size_of);
+        lost.filter(|size| (least..most).contains(size)).try_for_each(|size| store.remove(term, size))
     }
 }
 
@@ -142,8 +137,8 @@ impl Propagator for Kinds {
     }
 
     fn explain(&mut self, _: &Past, note: u32, why: &mut Why) {
-        let place = note as usize / Rule::ALL.len();
-        match Rule::ALL[note as usize % Rule::ALL.len()] {
+        let (rule, place) = Rule::of_note(note);
+        match rule {
             Rule::Term => why.domain(self.terms[place]),
             Rule::Kind => why.domain(self.kinds[place]),
             Rule::Ends => {

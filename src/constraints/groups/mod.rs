@@ -6,6 +6,7 @@
 
 mod claims;
 mod kinds;
+mod note;
 mod patches;
 mod pending;
 mod tally;
@@ -78,7 +79,7 @@ impl Groups {
         if let Some(roots) = anchors
             && let Some(claims) = claims::of(post, &self.graph, &self.terms, roots, &sizes)
         {
-            Territories::post(post, &self.graph, claims, roots.iter().map(|&root| sizes[root].take()));
+            Territories::post(post, &self.graph, claims.into_iter().zip(roots.iter().map(|&root| sizes[root].take())));
             anchors = None;
         }
         let is_own_size = |(term, size): (&Expr, &Option<IntVar>)| size.is_some_and(|size| size == post.int(term));

@@ -3,6 +3,7 @@
 //! A *patch* is connected nodes that are fixed to a kind, and an *area* is connected nodes that may
 //! still be of it. No flood goes further than the size, so the work of a change does not grow with the graph.
 
+use super::note::rules;
 use super::pending::Pending;
 use crate::constraints::flood::Flood;
 use crate::graph::Graph;
@@ -11,20 +12,20 @@ use crate::kernel::{
 };
 use crate::model::Post;
 
-/// What a pruning rests on. A note is one of these and a node, or for the last an edge.
-#[derive(Clone, Copy)]
-enum Rule {
+/// The kinds past the sizes 0 and 1, which fit anywhere.
+const NEED_ROOM: u64 = !0b11;
+
+/// No node has this many kinds.
+const UNSEEN: u64 = !0;
+
+rules! {
+    /// This node's area is smaller than the size.
     AreaTooSmall,
+    /// This node's patch would be larger than the size.
     PatchTooLarge,
+    /// Without one end of an edge, the patch at the other has too small an area. The place is twice the
+    /// edge, plus the end that is needed.
     NeededExit,
-}
-
-impl Rule {
-    const ALL: [Self; 3] = [Self::AreaTooSmall, Self::PatchTooLarge, Self::NeededExit];
-
-    fn note(self, store: &mut Store, place: usize) {
-        store.note((place * Self::ALL.len()) as u32 + self as u32);
-    }
 }
 
 pub(super) struct Patches {
@@ -49,7 +50,7 @@ impl Patches {
             graph,
             kinds: kinds.clone(),
             sizes,
-            seen: (0..nodes).map(|_| post.reversible(!0)).collect(),
+            seen: (0..nodes).map(|_| post.reversible(UNSEEN)).collect(),
             changed: Pending::new(nodes),
             growing: Pending::new(nodes),
             patch: Flood::new(nodes),
@@ -81,11 +82,10 @@ impl Patches {
 
     fn prune_area(&mut self, store: &mut Store, start: usize, kind: u32) -> Result<(), Conflict> {
         if self.has_room(store, start, kind, None) {
-            let fixed = self.flood.reached().iter().filter(|&&node| store.is_true(self.kinds[node].among(1 << kind)));
+            let fixed = self.flood.reached().iter().filter(|&&node| store.bits(self.kinds[node]) == 1 << kind);
             fixed.for_each(|&node| self.growing.insert(node));
             return Ok(());
         }
-        // From the start outwards, so that each node but the first is explained by a smaller area.
         self.flood.reached().iter().try_for_each(|&node| {
             Rule::AreaTooSmall.note(store, node);
             store.set(!self.is(node, kind))
@@ -101,13 +101,18 @@ impl Patches {
         if now.is_power_of_two() {
             self.growing.insert(node);
         }
-        if before == !0 {
-            return set_bits(now & !0b11).try_for_each(|kind| self.prune_area(store, node, kind));
+        if before == UNSEEN {
+            return set_bits(now & NEED_ROOM).try_for_each(|kind| self.prune_area(store, node, kind));
         }
-        let mut arcs = 0..;
-        while let Some((next, _)) = arcs.next().and_then(|index| self.graph.arc(node, index)) {
-            let shared = before & !now & store.bits(self.kinds[next]) & !0b11;
-            set_bits(shared).try_for_each(|kind| self.prune_area(store, next, kind))?;
+        let beside = self.graph.neighbours(node).fold(0, |beside, next| beside | store.bits(self.kinds[next]));
+        for kind in set_bits(before & !now & beside & NEED_ROOM) {
+            self.flood.clear();
+            let mut arcs = 0..;
+            while let Some((next, _)) = arcs.next().and_then(|index| self.graph.arc(node, index)) {
+                if !store.is_false(self.is(next, kind)) && !self.flood.has(next) {
+                    self.prune_area(store, next, kind)?;
+                }
+            }
         }
         Ok(())
     }
@@ -182,7 +187,7 @@ impl Propagator for Patches {
     }
 
     fn explain(&mut self, past: &Past, note: u32, why: &mut Why) {
-        let (place, rule) = (note as usize / Rule::ALL.len(), Rule::ALL[note as usize % Rule::ALL.len()]);
+        let (rule, place) = Rule::of_note(note);
         let removed = || (0..64).find(|&kind| why.concludes_not(self.is(place, kind))).expect("a kind was removed");
         match rule {
             Rule::AreaTooSmall => {

@@ -3,6 +3,7 @@
 //! A *piece* is what the joined edges connect so far, and an *area* is what the edges that may
 //! still be joined connect. A group lies between the two.
 
+use super::note::rules;
 use super::pending::Pending;
 use crate::constraints::flood::Flood;
 use crate::graph::Graph;
@@ -19,24 +20,19 @@ pub(super) struct Division {
     pub joined: Vec<BoolVar>,
 }
 
-/// What a pruning rests on. A note is one of these and a node, or an [arc](Tally::arc).
-#[derive(Clone, Copy)]
-enum Rule {
+rules! {
+    /// This node's total is at least that of its piece.
     AtLeastPiece,
+    /// This node's total is at most that of its area.
     AtMostArea,
+    /// This node's area cannot make up its total, so it is in no group.
     AreaTooSmall,
+    /// This [arc](Tally::arc) has both ends in one piece.
     InnerArc,
+    /// This arc would make a piece pass its total.
     OverfullArc,
+    /// This arc leads to the only node that a short piece can grow to.
     LoneArc,
-}
-
-impl Rule {
-    const ALL: [Self; 6] =
-        [Self::AtLeastPiece, Self::AtMostArea, Self::AreaTooSmall, Self::InnerArc, Self::OverfullArc, Self::LoneArc];
-
-    fn note(self, store: &mut Store, place: usize) {
-        store.note((place * Self::ALL.len()) as u32 + self as u32);
-    }
 }
 
 pub(super) struct Tally {
@@ -266,7 +262,7 @@ impl Propagator for Tally {
     }
 
     fn explain(&mut self, past: &Past, note: u32, why: &mut Why) {
-        let (place, rule) = (note as usize / Rule::ALL.len(), Rule::ALL[note as usize % Rule::ALL.len()]);
+        let (rule, place) = Rule::of_note(note);
         match rule {
             Rule::AtLeastPiece => {
                 why.because(self.division.inside[place]);

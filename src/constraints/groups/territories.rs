@@ -7,34 +7,35 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::claims::Claims;
+use super::note::rules;
 use super::pending::Pending;
 use crate::graph::Graph;
-use crate::kernel::{BoolVar, Conflict, Event, IntVar, Past, Propagator, Reversible, State, Store, Wake, Why};
+use crate::kernel::{
+    BoolVar, Conflict, Event, IntVar, Past, Priority, Propagator, Reversible, State, Store, Wake, Why,
+};
 use crate::model::Post;
 
 const FAR: u32 = u32::MAX;
 
+/// A territory with more claims than this waits until the cheaper propagators are done.
+const SMALL: usize = 64;
+
+#[derive(Clone)]
 struct Territory {
     /// The anchor's own claim is the first.
     claims: Range<usize>,
     size: Option<IntVar>,
 }
 
-/// What a pruning rests on. A note is one of these and a claim.
-#[derive(Clone, Copy)]
-enum Rule {
+rules! {
+    /// This claim cannot be joined to its anchor within the size.
     TooFar,
+    /// Without this claim, a taken one is cut off or too few are left.
     Needed,
+    /// The size of this anchor is at least the number of its taken claims.
     AtLeastTaken,
+    /// The size of this anchor is at most the number of claims that reach it.
     AtMostReached,
-}
-
-impl Rule {
-    const ALL: [Self; 4] = [Self::TooFar, Self::Needed, Self::AtLeastTaken, Self::AtMostReached];
-
-    fn note(self, store: &mut Store, claim: usize) {
-        store.note((claim * Self::ALL.len()) as u32 + self as u32);
-    }
 }
 
 /// What the low-link pass knows of a claim.
@@ -69,12 +70,21 @@ pub(super) struct Territories {
 }
 
 impl Territories {
-    pub fn post(post: &mut Post, graph: &Graph, all: Vec<Claims>, sizes: impl Iterator<Item = Option<IntVar>>) {
-        let count = all.iter().map(Vec::len).sum();
+    pub fn post(post: &mut Post, graph: &Graph, all: impl Iterator<Item = (Claims, Option<IntVar>)>) {
+        let (small, large): (Vec<_>, Vec<_>) = all.partition(|(claims, _)| claims.len() <= SMALL);
+        for (some, priority) in [(small, Priority::Normal), (large, Priority::Costly)] {
+            if !some.is_empty() {
+                Self::post_at(post, graph, some, priority);
+            }
+        }
+    }
+
+    fn post_at(post: &mut Post, graph: &Graph, all: Vec<(Claims, Option<IntVar>)>, priority: Priority) {
+        let count = all.iter().map(|(claims, _)| claims.len()).sum();
         let (mut claims, mut territory_of) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let (mut territories, mut edges) = (Vec::with_capacity(all.len()), Vec::with_capacity(2 * count));
         let mut latest_claim = vec![usize::MAX; graph.node_count()];
-        for (own, size) in all.into_iter().zip(sizes) {
+        for (own, size) in all {
             let first = claims.len();
             for (node, claim) in own {
                 let earlier = graph.neighbours(node).map(|next| latest_claim[next]);
@@ -104,8 +114,13 @@ impl Territories {
             path: Vec::new(),
         };
         let mut watches = post.propagator(this);
+        watches.priority(priority);
         open.into_iter().for_each(|(index, claim)| _ = watches.listen(claim, Event::Fixed, index));
         sized.into_iter().for_each(|(size, anchor)| _ = watches.listen(size, Event::Bounds, anchor));
+    }
+
+    fn territory_around(&self, claim: usize) -> Territory {
+        self.territories[self.territory_of[claim] as usize].clone()
     }
 
     fn taken(&self, state: &impl State, claims: Range<usize>) -> impl Iterator<Item = BoolVar> {
@@ -173,9 +188,7 @@ impl Territories {
         clock
     }
 
-    fn prune(&mut self, store: &mut Store, territory: usize) -> Result<(), Conflict> {
-        let Territory { claims: ref range, size } = self.territories[territory];
-        let range = range.clone();
+    fn prune(&mut self, store: &mut Store, Territory { claims: range, size }: Territory) -> Result<(), Conflict> {
         size.map_or(Ok(()), |size| self.drop_far_claims(store, range.clone(), size))?;
         let reached = self.find_cuts(store, range.clone());
         Rule::AtMostReached.note(store, range.start);
@@ -194,9 +207,9 @@ impl Territories {
     }
 
     /// Measures from the anchor around the dropped claims and `avoided`.
-    fn measure_outward(&mut self, past: &Past, range: Range<usize>, avoided: Option<usize>, taken_is_free: bool) {
+    fn measure_outward(&mut self, past: &Past, range: Range<usize>, avoided: Option<usize>) {
         let claims = &self.claims;
-        let is_free = |claim: usize| taken_is_free && past.is_true(claims[claim]);
+        let is_free = |claim: usize| past.is_true(claims[claim]);
         let passes = |claim: usize, _| Some(claim) != avoided && !past.is_false(claims[claim]);
         self.outward.measure(&self.graph, range.clone(), range.start, is_free, passes);
     }
@@ -207,23 +220,18 @@ impl Territories {
         met.filter(|&claim| past.is_false(claim)).for_each(|claim| why.because(!claim));
     }
 
-    /// Says why no path to `target` fits the size, after a measure in which taken claims were not free.
+    /// Says why the last measure found no path to `target`, or none that fits the size.
     /// A dropped claim is cited only if a short enough path would lead through it.
     fn cite_detour(&mut self, past: &Past, target: usize, avoided: Option<usize>, why: &mut Why) {
-        let Territory { claims: ref range, size } = self.territories[self.territory_of[target] as usize];
-        let range = range.clone();
-        let mut budget = as_distance(size.map_or(i64::MAX, |size| past.max(size)));
-        size.into_iter().for_each(|size| why.max(size));
-        let taken_is_free = self.outward.to[target] <= budget;
-        if taken_is_free {
-            for claim in self.taken(past, range.clone()) {
-                why.because(claim);
-                budget = budget.saturating_sub(1);
-            }
-            self.measure_outward(past, range.clone(), avoided, true);
+        let Territory { claims: range, size } = self.territory_around(target);
+        let mut budget = FAR - 1;
+        if let Some(size) = size.filter(|_| self.outward.to[target] != FAR) {
+            why.max(size);
+            let taken = self.taken(past, range.clone()).inspect(|&claim| why.because(claim)).count();
+            budget = as_distance(past.max(size) - taken as i64);
         }
         let Self { graph, claims, outward, inward, .. } = self;
-        let is_free = |claim: usize| taken_is_free && past.is_true(claims[claim]);
+        let is_free = |claim: usize| past.is_true(claims[claim]);
         inward.measure(graph, range, target, is_free, |claim, distance| {
             if Some(claim) == avoided || distance > budget {
                 return false;
@@ -253,27 +261,26 @@ impl Propagator for Territories {
         self.runs += 1;
         store.write(self.latest_run, self.runs);
         while let Some(territory) = self.pending.pop() {
-            self.prune(store, territory)?;
+            self.prune(store, self.territories[territory].clone())?;
         }
         Ok(())
     }
 
     fn explain(&mut self, past: &Past, note: u32, why: &mut Why) {
-        let (claim, rule) = (note as usize / Rule::ALL.len(), Rule::ALL[note as usize % Rule::ALL.len()]);
-        let Territory { claims: ref range, size } = self.territories[self.territory_of[claim] as usize];
-        let range = range.clone();
+        let (rule, claim) = Rule::of_note(note);
+        let Territory { claims: range, size } = self.territory_around(claim);
         match rule {
             Rule::AtLeastTaken => self.taken(past, range).for_each(|claim| why.because(claim)),
             Rule::AtMostReached => {
-                self.measure_outward(past, range.clone(), None, false);
+                self.measure_outward(past, range.clone(), None);
                 self.cite_surround(past, range, why);
             }
             Rule::TooFar => {
-                self.measure_outward(past, range, None, false);
+                self.measure_outward(past, range, None);
                 self.cite_detour(past, claim, None, why);
             }
             Rule::Needed => {
-                self.measure_outward(past, range.clone(), Some(claim), false);
+                self.measure_outward(past, range.clone(), Some(claim));
                 let is_cut_off = |&other: &usize| self.outward.to[other] == FAR && past.is_true(self.claims[other]);
                 if let Some(cut_off) = range.clone().find(is_cut_off) {
                     why.because(self.claims[cut_off]);

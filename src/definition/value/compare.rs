@@ -25,6 +25,7 @@ impl Comparison {
         match (self, a, b) {
             (Self::In | Self::NotIn, ..) => membership(a, b, self == Self::In),
             (_, Value::Int(a), Value::Int(b)) => Ok(Value::Bool(self.holds(a.cmp(b)))),
+            (_, Value::Point(a), Value::Point(b)) => Ok(Value::Bool(self.holds(a.cmp(b)))),
             (_, Value::Table(_), Value::Table(_)) => fail!("two tables cannot be compared; compare them key by key"),
             (_, Value::Table(table), _) => table.map(|a| self.apply(a, b)),
             (_, _, Value::Table(table)) => table.map(|b| self.apply(a, b)),
