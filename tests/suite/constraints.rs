@@ -141,6 +141,20 @@ fn connected_edges() {
     });
 }
 
+/// A graph with no drawing, large enough for passes to be kept and to be put off. Most terms are constants.
+#[test]
+fn connected_on_larger_graphs() {
+    audit_many(80, |maker| {
+        let graph = Graph::new(36, Graph::grid(6, 6).edges());
+        let on_edges = maker.rng.bool();
+        let mut chosen = maker.switches(9);
+        let count = if on_edges { graph.edge_count() } else { graph.node_count() };
+        chosen.resize_with(count, || (maker.rng.u8(..5) > 0).into());
+        maker.rng.shuffle(&mut chosen);
+        maker.add(if on_edges { Connected::edges(graph, chosen) } else { Connected::nodes(graph, chosen) });
+    });
+}
+
 /// Has only a meaning. The padding takes its scope past what is tabulated.
 struct OddTotal(Vec<IntVar>);
 

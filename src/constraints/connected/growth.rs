@@ -93,7 +93,7 @@ impl Propagator for Growth {
             }
         }
         store.write(self.candidate_count, count as u64);
-        if piece < chosen { self.cuts.propagate(store) } else { Ok(()) }
+        if piece < chosen { self.cuts.pass(store).map(drop) } else { Ok(()) }
     }
 
     fn advise(&mut self, store: &Store) -> Option<BoolVar> {

@@ -1,5 +1,6 @@
 //! The chosen part of a graph is in one piece.
 
+mod bypass;
 mod cuts;
 mod faces;
 mod growth;
@@ -12,7 +13,7 @@ use crate::expr::Expr;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, IntVar};
 use crate::model::{Automaton, Constraint, Order, Post};
-use cuts::Cuts;
+use bypass::Bypass;
 use faces::Faces;
 use growth::Growth;
 use planar::Planar;
@@ -103,7 +104,7 @@ impl Constraint for Connected {
             Some(most) => Growth::post(post, graph, nodes, most),
             None => match drawn.and_then(|drawn| Faces::new(&graph, drawn.positions()?)) {
                 Some(faces) => Planar::post(post, graph, nodes, faces),
-                None => Cuts::post(post, graph, nodes),
+                None => Bypass::post(post, graph, nodes),
             },
         });
     }

@@ -89,7 +89,7 @@ impl Planar {
             for (side, is_inner) in chosen.iter_mut().zip([true, false]) {
                 *side = self.chosen_beyond(store, node, parting, is_inner);
                 if side.is_none() && store.is_false(literal) {
-                    self.flood.reached().iter().try_for_each(|&lost| self.cuts.conclude(store, lost, lost))?;
+                    self.flood.reached().iter().try_for_each(|&lost| self.cuts.conclude(store, lost, false, lost))?;
                 }
             }
             if let [Some(inner), Some(outer)] = chosen {
@@ -150,7 +150,7 @@ impl Propagator for Planar {
                 store.write(self.gate_count, self.gates.len() as u64);
             }
         }
-        if self.allowance == 0 { self.cuts.propagate(store) } else { Ok(()) }
+        if self.allowance == 0 { self.cuts.pass(store).map(drop) } else { Ok(()) }
     }
 
     fn explain(&mut self, past: &Past, note: u32, why: &mut Why) {
