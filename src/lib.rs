@@ -44,7 +44,7 @@ pub use kernel::{
     BoolVar, Cancel, Conflict, CurrentDomain, Domain, Event, IntVar, Limits, MAX_VALUE, Past, Priority, Propagator,
     Reversible, State, Stop, Store, Values, Variable, Wake, Watches, Why, WordVar, set_bits,
 };
-pub use model::{Automaton, Branch, Constraint, Error, Goal, Input, Model, Order, Pick, Post, Solution, Try};
+pub use model::{Automaton, Branch, Constraint, Error, Goal, Input, Model, Order, Pick, Post, Shortcut, Solution, Try};
 pub use num_bigint::BigUint;
 pub use solver::{Assuming, Incremental, Method, Optimum, Outcome, Sample, Solver, Stats, Verdict};
 

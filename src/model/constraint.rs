@@ -1,5 +1,6 @@
 //! The trait that says what must hold.
 
+use super::Shortcut;
 use super::{Automaton, Order, Post};
 use crate::kernel::IntVar;
 
@@ -40,6 +41,15 @@ pub trait Constraint: Send + Sync + 'static {
     /// asks only if [`post`](Self::post) has accepted the arguments.
     fn automaton(&self, _order: &mut Order) -> Option<Box<dyn Automaton>> {
         None
+    }
+
+    /// Local changes that lead from one solution to another, and never in a circle.
+    ///
+    /// A search for one solution, or for a second, then skips the solutions that a shortcut leads
+    /// away from. That changes no verdict: the solver drops each shortcut that another constraint
+    /// could notice, and takes one back before it calls a solution unique.
+    fn shortcuts(&self) -> Vec<Shortcut> {
+        Vec::new()
     }
 
     /// What an error calls it.

@@ -6,6 +6,7 @@ mod error;
 mod hints;
 mod lower;
 mod post;
+mod shortcuts;
 mod solution;
 
 use std::sync::Arc;
@@ -20,6 +21,8 @@ pub use constraint::Constraint;
 pub use error::Error;
 pub use hints::{Branch, Goal, Pick, Try};
 pub use post::Post;
+pub use shortcuts::Shortcut;
+pub(crate) use shortcuts::Shortcuts;
 pub use solution::Solution;
 
 pub(crate) use automaton::REJECTED;

@@ -17,7 +17,7 @@ use num_bigint::BigUint;
 
 use crate::expr::Expr;
 use crate::kernel::Limits;
-use crate::model::{Error, Model, Solution};
+use crate::model::{Error, Model, Shortcuts, Solution};
 use search::{Checked, Task};
 
 pub use incremental::{Assuming, Incremental};
@@ -70,7 +70,8 @@ impl<'m> Solver<'m> {
 
     /// Some solution, if there is one.
     pub fn any(&mut self) -> Result<Outcome<Option<Solution>>, Error> {
-        self.run(Task::Find, |search, found| search.next().map(|next| *found = next))
+        let shortcuts = Shortcuts::of(self.model)?;
+        self.find(shortcuts, |search, found| search.next().map(|next| *found = next))
     }
 
     /// The least solution, comparing variables in the order in which they were declared.
@@ -80,10 +81,15 @@ impl<'m> Solver<'m> {
 
     /// Whether there is exactly one solution.
     pub fn check(&mut self) -> Result<Outcome<Verdict>, Error> {
-        self.run(Task::Find, |search, verdict| {
+        let (model, shortcuts) = (self.model, Shortcuts::of(self.model)?);
+        self.find(shortcuts.clone(), |search, verdict| {
             if let Some(first) = search.next()? {
                 *verdict = Verdict::Unique(first.clone());
-                if let Some(second) = search.next()? {
+                let second = match shortcuts.and_then(|shortcuts| shortcuts.undo_one(model, &first)) {
+                    Some(longer) => model.verify(&longer).map(|()| Some(longer))?,
+                    None => search.next()?,
+                };
+                if let Some(second) = second {
                     *verdict = Verdict::Multiple(first, second);
                 }
             }
@@ -118,6 +124,21 @@ impl<'m> Solver<'m> {
             });
             step.transpose()
         })
+    }
+
+    /// Searches only the solutions that have none of `shortcuts`.
+    fn find<T: Default>(
+        &mut self,
+        shortcuts: Option<Shortcuts>,
+        answer: impl FnOnce(&mut Checked, &mut T) -> Result<(), Error>,
+    ) -> Result<Outcome<T>, Error> {
+        let Some(shortcuts) = shortcuts else { return self.run(Task::Find, answer) };
+        let mut narrowed = self.model.clone();
+        narrowed.add(shortcuts);
+        let mut solver = Solver { model: &narrowed, ..self.clone() };
+        let outcome = solver.run(Task::Find, answer);
+        self.stats = solver.stats;
+        outcome
     }
 
     fn optimize(&mut self, objective: &Expr, upward: bool) -> Result<Outcome<Option<Optimum>>, Error> {

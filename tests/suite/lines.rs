@@ -51,6 +51,37 @@ fn paths() {
     });
 }
 
+/// Shortcuts hide solutions from the search, and must hide none from the verdict, whatever else is required.
+#[test]
+fn paths_on_a_grid_have_the_verdict_of_their_count() {
+    let mut verdicts = [0; 3];
+    for seed in 0..600 {
+        let (mut rng, mut model) = (fastrand::Rng::with_seed(seed), Model::new());
+        let grid = Graph::grid(rng.usize(2..5), rng.usize(3..6));
+        let edges: Vec<BoolVar> = grid.edges().map(|_| model.bool()).collect();
+        let mut nodes: Vec<usize> = (0..grid.node_count()).collect();
+        rng.shuffle(&mut nodes);
+        let ends = nodes.chunks_exact(2).map(|pair| (pair[0], pair[1])).take(rng.usize(2..5));
+        model.add(Paths::new(grid, edges.clone(), ends));
+        let edge = edges[rng.usize(..edges.len())];
+        match rng.u8(..6) {
+            0 => model.fix(edge, true),
+            1 => _ = model.require(edge | edges[0]),
+            2 => model.mark_helper(edge),
+            _ => {}
+        }
+        let mut solver = Solver::new(&model);
+        let found = match solver.check().unwrap().complete().unwrap() {
+            Verdict::None => 0,
+            Verdict::Unique(_) => 1,
+            Verdict::Multiple(first, second) => 1 + usize::from(first != second),
+        };
+        assert_eq!(found, solver.solutions().take(2).count(), "seed {seed}");
+        verdicts[found] += 1;
+    }
+    assert!(verdicts.iter().all(|&times| times > 20), "{verdicts:?}");
+}
+
 #[test]
 fn acyclic() {
     audit_many(250, |maker| {
@@ -102,6 +133,18 @@ fn a_long_ring_needs_no_deep_stack() {
     let ring = Graph::new(NODES, (0..NODES).map(|node| (node, (node + 1) % NODES)));
     assert_eq!(count(ring.clone(), Loop::new), 1);
     assert_eq!(count(ring, |graph, edges| Paths::new(graph, edges, [(0, NODES / 2)])), 2);
+}
+
+/// Trying every line in either room would take for ever.
+#[test]
+fn a_loop_cannot_cross_a_bridge() {
+    let (room, mut model) = (Graph::grid(12, 12), Model::new());
+    let rooms = room.edges().chain(room.edges().map(|(a, b)| (a + 144, b + 144)));
+    let graph = Graph::new(288, rooms.chain([(70, 214)]));
+    let edges: Vec<BoolVar> = graph.edges().map(|_| model.bool()).collect();
+    model.require(edges[100] & edges[400]);
+    model.add(Loop::new(graph, edges));
+    assert_eq!(Solver::new(&model).method(Method::DepthFirst).any().unwrap().complete(), Some(None));
 }
 
 #[test]

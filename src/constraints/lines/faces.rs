@@ -26,7 +26,7 @@ pub(super) fn post(post: &mut Post, graph: &Graph, edges: &[BoolVar]) {
     }
 }
 
-/// They do not on a small board, or where the terms are expressions, most likely of faces already.
+/// Faces do not pay on a small board, or where the terms are expressions, most likely of faces already.
 pub(super) fn would_pay(terms: &[Expr], edges: &[BoolVar]) -> bool {
     const FEWEST_EDGES: usize = 1000;
     let is_derived = |&(term, &edge): &(&Expr, &BoolVar)| term.as_constant().is_none() && *term != Expr::from(edge);

@@ -3,8 +3,10 @@
 mod acyclic;
 mod colours;
 mod degrees;
+mod detours;
 mod faces;
 mod paths;
+mod reach;
 mod single_loop;
 mod strands;
 
@@ -52,9 +54,13 @@ impl Lines {
         Some(self.chosen.iter().map(|condition| post.bool(condition)).collect())
     }
 
-    /// For each node, whether a line touches it. A model that says the same `any` gets the same Boolean.
+    /// Whether a line touches `node`.
+    fn is_used(&self, node: usize) -> Expr {
+        Expr::any(self.graph.arcs(node).map(|(_, edge)| &self.chosen[edge]))
+    }
+
+    /// That for each node. A model that says the same `any` gets the same Boolean.
     fn used(&self, post: &mut Post) -> Rc<[BoolVar]> {
-        let is_used = |node| Expr::any(self.graph.arcs(node).map(|(_, edge)| &self.chosen[edge]));
-        (0..self.graph.node_count()).map(|node| post.bool(&is_used(node))).collect()
+        (0..self.graph.node_count()).map(|node| post.bool(&self.is_used(node))).collect()
     }
 }

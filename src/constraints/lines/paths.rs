@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use super::Lines;
 use super::colours::Colours;
 use super::degrees::Degrees;
 use super::strands::Strands;
+use super::{Lines, detours};
 use crate::constraints::flood::Flood;
 use crate::expr::Expr;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, IntVar};
-use crate::model::{Constraint, Post};
+use crate::model::{Constraint, Post, Shortcut};
 
 /// The chosen edges of a graph are exactly one simple path for each pair of ends, and no two paths
 /// share a node. A pair that names one node twice is a path of no edges.
@@ -69,6 +69,10 @@ impl Constraint for Paths {
             (is_simple && piece.contains(&b)).then(|| piece.len() - 1)
         };
         self.ends.iter().map(length).sum::<Option<usize>>() == Some(drawn.edge_count())
+    }
+
+    fn shortcuts(&self) -> Vec<Shortcut> {
+        self.degrees().map_or_else(Vec::new, |degrees| detours::shortcuts(&self.lines, &degrees))
     }
 
     fn post(&self, post: &mut Post) {

@@ -1,6 +1,7 @@
 //! The chosen edges form one loop.
 
 use super::degrees::Degrees;
+use super::reach::Reach;
 use super::strands::Strands;
 use super::{Lines, faces};
 use crate::constraints::flood::Flood;
@@ -54,6 +55,7 @@ impl Constraint for Loop {
             post.clause(used.iter().copied());
             Degrees::post(post, graph, &edges, &used, vec![2; used.len()]);
             Strands::post(post, graph, &edges, Some(&used));
+            Reach::post(post, graph, &edges, &used);
             if post.is_learning() && faces::would_pay(&lines.chosen, &edges) {
                 faces::post(post, graph, &edges);
             }
