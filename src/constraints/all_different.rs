@@ -2,9 +2,9 @@
 
 use super::automata::used;
 use super::distinct_lists::post_distinct_lists;
-use super::terms::{Reader, are_distinct, collect, scope_of};
+use super::terms::{Reader, are_distinct, collect, conditions, scope_of};
 use crate::expr::Expr;
-use crate::kernel::IntVar;
+use crate::kernel::{BoolVar, IntVar};
 use crate::model::{Automaton, Constraint, Order, Post};
 
 /// No two terms are equal. Shifted variables and differences of two variables cost no more than plain ones.
@@ -27,6 +27,8 @@ pub struct AllDifferent(Items);
 enum Items {
     Terms(Vec<Expr>),
     Lists(Vec<Vec<Expr>>),
+    /// Terms, and for each the condition under which it takes part.
+    Present(Vec<Expr>, Vec<Expr>),
 }
 
 impl AllDifferent {
@@ -39,6 +41,26 @@ impl AllDifferent {
     pub fn lists<T: Into<Expr>>(lists: impl IntoIterator<Item = impl IntoIterator<Item = T>>) -> Self {
         Self(Items::Lists(lists.into_iter().map(collect).collect()))
     }
+
+    /// No two of the terms whose conditions are true are equal. There is a condition for each term.
+    pub fn only<T: Into<Expr>, C: Into<Expr>>(
+        terms: impl IntoIterator<Item = T>,
+        present: impl IntoIterator<Item = C>,
+    ) -> Self {
+        Self(Items::Present(collect(terms), conditions(present)))
+    }
+}
+
+/// Gives `visit` the places of each two terms that may be equal, and the condition that they are not.
+fn rivals(terms: &[Expr], mut visit: impl FnMut(usize, usize, Expr)) {
+    let constants: Vec<Option<i64>> = terms.iter().map(Expr::as_constant).collect();
+    for (second, b) in constants.iter().enumerate() {
+        for (first, a) in constants[..second].iter().enumerate() {
+            if a == b || a.is_none() || b.is_none() {
+                visit(first, second, terms[first].clone().differs(&terms[second]));
+            }
+        }
+    }
 }
 
 impl Constraint for AllDifferent {
@@ -46,6 +68,7 @@ impl Constraint for AllDifferent {
         match &self.0 {
             Items::Terms(terms) => scope_of(terms),
             Items::Lists(lists) => scope_of(lists.iter().flatten()),
+            Items::Present(terms, present) => scope_of(terms.iter().chain(present)),
         }
     }
 
@@ -56,6 +79,11 @@ impl Constraint for AllDifferent {
             Items::Lists(lists) => {
                 lists.iter().map(|list| reader.values(list)).collect::<Option<_>>().is_some_and(are_distinct)
             }
+            Items::Present(terms, present) => reader.values(terms).is_some_and(|mut values| {
+                let mut present = present.iter();
+                values.retain(|_| present.next().is_some_and(|condition| reader.value(condition) == Some(1)));
+                are_distinct(values)
+            }),
         }
     }
 
@@ -66,11 +94,34 @@ impl Constraint for AllDifferent {
                 let lists = lists.iter().map(|list| list.iter().map(|term| post.int(term)).collect()).collect();
                 post_distinct_lists(post, lists);
             }
+            Items::Present(terms, present) if terms.len() != present.len() => {
+                post.reject(format!(
+                    "there should be {} conditions, one for each term, not {}",
+                    terms.len(),
+                    present.len()
+                ));
+            }
+            Items::Present(terms, present) => {
+                let terms: Vec<Expr> = terms.iter().map(|term| post.int(term).into()).collect();
+                let present: Vec<BoolVar> = present.iter().map(|condition| post.bool(condition)).collect();
+                rivals(&terms, |first, second, differ| {
+                    let differ = post.bool(&differ);
+                    post.clause([differ, !present[first], !present[second]]);
+                });
+            }
         }
     }
 
     fn automaton(&self, order: &mut Order) -> Option<Box<dyn Automaton>> {
-        let Items::Terms(terms) = &self.0 else { return None };
-        used::distinct(order, terms)
+        match &self.0 {
+            Items::Terms(terms) => used::distinct(order, terms),
+            Items::Present(terms, present)
+                if terms.len() == present.len() && terms.iter().all(|term| term.as_variable().is_some()) =>
+            {
+                rivals(terms, |first, second, differ| order.require(differ | !&present[first] | !&present[second]));
+                Some(Box::new(()))
+            }
+            _ => None,
+        }
     }
 }

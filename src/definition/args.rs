@@ -218,10 +218,14 @@ impl Args<'_, '_> {
     fn network_of(&mut self, name: &str, if_empty: bool) -> Result<Network, Diagnostic> {
         self.read(name, |machine, node| {
             let keys = machine.eval(node)?.table()?.keys().clone();
+            if let Some(known) = machine.builder.network.as_ref().filter(|known| known.is_of_cells(&keys)) {
+                return Ok(known.clone());
+            }
             const BYTES_PER_KEY: usize = 96;
             machine.budget.hold(keys.len() * BYTES_PER_KEY);
             machine.budget.spend(keys.len())?;
-            Network::of_keys(&keys, machine.board_if_any()?, if_empty)
+            let network = Network::of_keys(&keys, machine.board_if_any()?, if_empty)?;
+            Ok(machine.builder.network.insert(network).clone())
         })
     }
 

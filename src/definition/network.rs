@@ -11,6 +11,7 @@ use crate::graph::Graph;
 ///
 /// A table keyed by edges is its own graph, and its values belong to the edges, in order. One keyed
 /// by cells has the board's adjacency, and its values belong to the nodes, in order.
+#[derive(Clone)]
 pub struct Network {
     graph: Graph,
     nodes: Rc<List>,
@@ -30,6 +31,11 @@ impl Network {
             (placed(Graph::new(keys.len(), adjacent(board, keys)?), keys), keys.clone())
         };
         Ok(Self { graph, nodes, has_edge_keys })
+    }
+
+    /// Whether it was made from this very list of cells.
+    pub(super) fn is_of_cells(&self, keys: &Rc<List>) -> bool {
+        keys.len() > 0 && Rc::ptr_eq(&self.nodes, keys)
     }
 
     /// The graph, with positions if its nodes are points.

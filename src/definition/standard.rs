@@ -17,8 +17,10 @@ pub(super) fn register(registry: &mut Registry) {
             let bounds = [Cardinality::eq, Cardinality::at_least, Cardinality::at_most];
             bounded(Cardinality::of(args.conditions("of")?), bounds, args)
         })
-        .rule("AllDifferent", &["of"], |args| {
-            Ok(if args.holds_lists("of")? {
+        .rule("AllDifferent", &["of", "only?"], |args| {
+            Ok(if args.has("only") {
+                AllDifferent::only(args.labels("of")?, args.conditions("only")?)
+            } else if args.holds_lists("of")? {
                 AllDifferent::lists(args.term_lists("of")?)
             } else {
                 AllDifferent::of(args.labels("of")?)

@@ -6,6 +6,7 @@ use super::eval::{GO_ON, Machine};
 use super::fault::{At, Fault, Result, Span, fail};
 use super::input::Clues;
 use super::limits::VARIABLES;
+use super::network::Network;
 use super::syntax::{Node, Op, Scope, Target};
 use super::tree::Ron;
 use super::value::{Absent, Choice, List, ListItems, Table, Value};
@@ -23,6 +24,8 @@ pub(super) struct Builder {
     pub declared: Vec<usize>,
     variables: usize,
     pub terms: usize,
+    /// The latest graph that a rule asked for. The next rule often asks for the same.
+    pub network: Option<Network>,
 }
 
 /// A variable that `given` fixed.

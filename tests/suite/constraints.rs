@@ -121,6 +121,17 @@ fn apart() {
 }
 
 #[test]
+fn different_where_present() {
+    alone(300, |maker| {
+        let depth = maker.rng.u32(..4) / 3;
+        let terms =
+            maker.many(5, |maker| if maker.rng.bool() { maker.rng.i64(0..3).into() } else { maker.term(depth) });
+        let present: Vec<Expr> = terms.iter().map(|_| maker.condition(depth)).collect();
+        maker.add(AllDifferent::only(terms, present));
+    });
+}
+
+#[test]
 fn different_lists() {
     audit_many(400, |maker| {
         maker.variables(3, 4);
