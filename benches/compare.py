@@ -3,6 +3,7 @@
 
 The founding puzzles are timed against `cat`, which shows what any process costs. The classics are
 timed against the tuned models in gecode.cpp, which need g++ and Gecode (Debian: libgecode-dev).
+The large counts are timed against Graphillion or Ganak (counters.py), which pip installs under target/.
 A time is the CPU time of the whole process, and the least over the rounds; the sides take turns.
 """
 
@@ -14,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -39,6 +41,16 @@ class Classic:
     gecode_size: int
     answer: int
     command: str = "count"
+
+
+@dataclass(frozen=True)
+class Counting:
+    puzzle: str
+    params: str
+    peer: str
+    peer_arguments: str
+    answer: int
+    instance: str = ""
 
 
 FOUNDING = [
@@ -69,6 +81,25 @@ CLASSICS = [
     Classic("latin-square", "n=5", 5, 161280),
     Classic("pentominoes", "height=4 width=15", 4, 1472),
     Classic("golomb", "n=10", 10, 55, command="run"),  # the answer is the last mark
+]
+
+COUNTERS = ["graphillion==2.1", "pyganak==2.9.0"]
+
+COUNTING = [
+    Counting("corner-paths", "height=12 width=12", "Graphillion", "12", 182413291514248049241470885236),
+    Counting("grid-cycles", "height=12 width=12", "Graphillion", "12", 109331355810135629946698361371),
+    Counting("hamiltonian-cycles", "height=12 width=12", "Graphillion", "12", 1076226888605605706),
+    Counting("domino-tilings", "height=16 width=16", "Graphillion", "16", 2444888770250892795802079170816),
+    Counting("independent-sets", "height=15 width=15", "Ganak", "15", 52521741712869136440040654451875316861275),
+    Counting("knights-tour", "height=6 width=6", "Gecode", "6", 9862),
+    Counting(
+        "seven-princesses",
+        "size=12 majority=7",
+        "Graphillion",
+        "12 7",
+        601965,
+        "SYSSYYS\nYYSYSSY\nSSYYYSY\nYSYSSYY\nYYSYSYS\nSYYSYSS\nYSSYYSY\n",
+    ),
 ]
 
 
@@ -124,13 +155,29 @@ def time_classics(cases: list[Classic], pleiad: str, rounds: int) -> None:
     heading("Puzzle", "Answer", "pleiad", version(gecode), "Speed-up")
     ratios = []
     for case in cases:
-        params = [word for param in case.params.split() for word in ("-p", param)]
-        solve = Side([pleiad, case.command, case.puzzle, *params], str(case.answer))
+        solve = Side([pleiad, case.command, case.puzzle, *options_for(case.params)], str(case.answer))
         ours, theirs = race(solve, Side([gecode, case.puzzle, str(case.gecode_size)], str(case.answer)), rounds)
         ratios.append(theirs / ours)
         title = f"{case.puzzle} {case.params}".strip()
         row(title, case.answer, f"{ours:.3f} s", f"{theirs:.3f} s", f"{ratios[-1]:.1f}x")
     row("Geometric mean", "", "", "", f"{geometric_mean(ratios):.1f}x")
+
+
+def time_counting(cases: list[Counting], pleiad: str, rounds: int) -> None:
+    heading("Count", "Peer", "pleiad", "Peer's time", "Speed-up")
+    ratios = []
+    for case in cases:
+        peer = [build_gecode()] if case.peer == "Gecode" else [install_counters(), str(ROOT / "benches/counters.py")]
+        count = Side([pleiad, "count", case.puzzle, *options_for(case.params)], str(case.answer))
+        rival = Side([*peer, case.puzzle, *case.peer_arguments.split()], str(case.answer))
+        ours, theirs = race(count, rival, rounds, case.instance)
+        ratios.append(theirs / ours)
+        row(f"{case.puzzle} {case.params}", case.peer, f"{ours:.3f} s", f"{theirs:.3f} s", f"{ratios[-1]:.1f}x")
+    row("Geometric mean", "", "", "", f"{geometric_mean(ratios):.1f}x")
+
+
+def options_for(params: str) -> list[str]:
+    return [word for param in params.split() for word in ("-p", param)]
 
 
 def find(program: str) -> str:
@@ -159,6 +206,17 @@ def build_gecode() -> str:
     return str(program)
 
 
+@cache
+def install_counters() -> str:
+    """The Python of an environment that has the counters."""
+    home = TARGET / "peers/counters"
+    if not home.exists():
+        build([sys.executable, "-m", "venv", str(home)], "cannot make a Python environment; install python3-venv")
+    python = str(home / "bin/python")
+    build([python, "-m", "pip", "install", "-q", "--disable-pip-version-check", *COUNTERS], "the counters did not install")
+    return python
+
+
 def version(program: str) -> str:
     return subprocess.run([program, "--version"], capture_output=True, text=True, check=True).stdout.strip()
 
@@ -177,7 +235,7 @@ def main() -> None:
     parser.add_argument("--pleiad", metavar="PATH", help="time this program (default: a fresh release build)")
     options = parser.parse_args()
 
-    known = {case.puzzle for case in FOUNDING + CLASSICS}
+    known = {case.puzzle for case in FOUNDING + CLASSICS + COUNTING}
     chosen = set(options.puzzles) or known
     if unknown := chosen - known:
         parser.error(f"no benchmark for {', '.join(sorted(unknown))}; choose from {', '.join(sorted(known))}")
@@ -190,6 +248,8 @@ def main() -> None:
         time_founding(founding, pleiad, options.rounds)
     if classics := [case for case in CLASSICS if case.puzzle in chosen]:
         time_classics(classics, pleiad, options.rounds)
+    if counting := [case for case in COUNTING if case.puzzle in chosen]:
+        time_counting(counting, pleiad, options.rounds)
 
 
 if __name__ == "__main__":

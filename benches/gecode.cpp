@@ -198,6 +198,19 @@ struct Model : Space {
     cost = IntVarArray(*this, IntVarArgs({mark[n - 1]}));
     branch(*this, mark, INT_VAR_NONE(), INT_VAL_MIN());
   }
+
+  void knights_tour(int n) {
+    IntVarArgs next;
+    for (int from = 0; from < n * n; from++) {
+      IntArgs moves;
+      for (int to = 0; to < n * n; to++)
+        if (abs((from / n - to / n) * (from % n - to % n)) == 2) moves << to;
+      next << IntVar(*this, IntSet(moves));
+    }
+    rel(*this, next[0], IRT_EQ, n + 2);  // one direction of each tour
+    circuit(*this, next, IPL_DOM);
+    branch(*this, next, INT_VAR_SIZE_MIN(), INT_VAL_MIN());
+  }
 };
 
 int main(int argc, char** argv) {
@@ -206,7 +219,8 @@ int main(int argc, char** argv) {
       {"magic-polygram", &Model::magic_polygram}, {"magic-hexagon", &Model::magic_hexagon},
       {"langford", &Model::langford},             {"costas", &Model::costas},
       {"all-interval", &Model::all_interval},     {"latin-square", &Model::latin_square},
-      {"pentominoes", &Model::pentominoes},       {"golomb", &Model::golomb}};
+      {"pentominoes", &Model::pentominoes},       {"golomb", &Model::golomb},
+      {"knights-tour", &Model::knights_tour}};
   if (argc == 2 && std::string(argv[1]) == "--version") {
     puts("Gecode " GECODE_VERSION);
     return 0;
@@ -217,7 +231,7 @@ int main(int argc, char** argv) {
   (root->*puzzles.at(name))(atoi(argv[2]));
 
   Search::Options options;
-  options.c_d = name == "magic-hexagon" ? 2 : 1;
+  options.c_d = name == "magic-hexagon" || name == "knights-tour" ? 2 : 1;
   long result = 0;
   if (name == "golomb") {
     BAB<Model> search(root, options);

@@ -48,8 +48,9 @@ pub trait Automaton {
         true
     }
 
-    /// [`step`](Self::step) on many states, so that one dynamic call serves them all.
-    #[doc(hidden)]
+    /// [`step`](Self::step) on many states at once, each with its value, with `u128::MAX` for `None`.
+    ///
+    /// This is what the sweep calls. Override it only to rid a very hot loop of its branches.
     fn step_each(&self, states: &mut [u128], step: usize, values: &[i64]) {
         for (state, &value) in states.iter_mut().zip(values) {
             *state = self.step(*state, step, value).unwrap_or(REJECTED);

@@ -6,19 +6,24 @@
 
 use num_bigint::BigUint;
 
-use super::search::{Checked, Task};
+use super::search::{Checked, Progress, Task};
 use super::sweep::{Budget, Sweep};
 use super::{Method, Solver};
-use crate::model::Error;
+use crate::kernel::State;
+use crate::model::{Error, Model};
 
 /// The solutions, or the dead ends, of the search's first turn. Each turn is half as long again.
 const FIRST_TURN: u64 = 64;
 
-/// About what setting up a sweep costs for each variable and each constraint.
-const SETUP: u64 = 1500;
+/// Costs in the sweep's units of work: of a search's unit, of a node's propagation besides, and of
+/// setting up a sweep, in all and for each variable and constraint.
+const SEARCH_UNIT: u64 = 3;
+const NODE: u64 = 200;
+const SETUP: u64 = 80_000;
+const SETUP_EACH: u64 = 1500;
 
 /// A sweep that is unlikely to help may cost one part in this many of the search.
-const SMALL_SHARE: u64 = 64;
+const SMALL_SHARE: u64 = 128;
 
 /// A search that has found this many solutions will have to find every one. Until then, it may end at any moment.
 const PLENTY: u64 = 32;
@@ -65,14 +70,26 @@ impl<'m> Solver<'m> {
 
     /// What the sweep may have spent by now, if it is worth setting up.
     fn budget(&self, search: &Checked, found: u64) -> Option<Budget> {
-        let progress = search.search.progress();
-        let (work, left) = (progress.work, progress.work_left());
-        let setup = SETUP * (self.model.variables.len() + self.model.constraint_count()) as u64;
-        // The search's own estimate can be far too gloomy, so the sweep is never trusted with much more than it has had.
-        let trust = work.saturating_mul(if found < PLENTY { 2 } else { 32 });
-        (left / SMALL_SHARE > setup && trust > 2 * setup).then(|| Budget {
-            free: (work / SMALL_SHARE).max(trust.min(left / SMALL_SHARE).min(8 * setup)),
-            to_finish: trust.min(left / 2),
-        })
+        let (progress, stats) = (search.search.progress(), search.stats());
+        let per_node = if stats.method == Method::Cover { 0 } else { NODE };
+        let cost = Progress { work: SEARCH_UNIT * progress.work + per_node * stats.nodes, ..progress };
+        let (work, left) = (cost.work, cost.work_left());
+        let setup = SETUP + SETUP_EACH * (self.model.variables.len() + self.model.constraint_count()) as u64;
+        // The search's estimate can be far too gloomy, so the sweep never gets much more than the search has had.
+        let trust = if found < PLENTY { work / 2 } else { work.saturating_mul(32) };
+        let small_share = work / SMALL_SHARE;
+        if found >= PLENTY && self.is_mostly_small() {
+            let budget = Budget { free: small_share.max(trust.min(8 * setup)), to_finish: trust.min(left) };
+            return (trust.min(work.saturating_add(left)) > 2 * setup).then_some(budget);
+        }
+        // Elsewhere the sweep seldom wins, so it has to promise a wide margin, and its setup must not show.
+        let budget = Budget { free: small_share, to_finish: trust.min(left / 3) };
+        (left / SMALL_SHARE > setup && trust > 8 * setup).then_some(budget)
+    }
+
+    /// A model of many small variables is usually a board, where a sweep is at its best.
+    fn is_mostly_small(&self) -> bool {
+        let Model { variables, store, .. } = self.model;
+        2 * variables.iter().filter(|&&x| store.size(x) <= 3).count() > variables.len()
     }
 }

@@ -38,7 +38,9 @@ pub(super) fn check(model: &Model, solutions: &[Solution], rng: &mut Rng) -> Res
         let greatest = solver.maximize(&objective)?.found().map(|best| best.objective);
         agree(method, "the maximum", greatest, objectives.clone().max())?;
     }
-    Ok(())
+    let drawn = Solver::new(model).method(Method::Sweep).random(rng.u64(..))?.found();
+    let is_listed = drawn.map(|sample| expected.binary_search(&answers(&sample.solution)).is_ok());
+    agree(Method::Sweep, "whether a random solution is one", is_listed, expected.first().map(|_| true))
 }
 
 fn agree<T: PartialEq + Debug>(method: Method, what: &str, found: T, expected: T) -> Result<(), Fault> {

@@ -313,3 +313,65 @@ fn a_random_solution_depends_only_on_its_seed() {
         assert_eq!(Solver::new(&dominoes(5, 5)).method(method).random(0).unwrap(), Outcome::Complete(None));
     }
 }
+
+/// A grid's edges, some of them given, and with its nodes shuffled now and then so that no order is tidy.
+fn lines(rng: &mut Rng, model: &mut Model) -> (Graph, Vec<BoolVar>) {
+    let mut graph = Graph::grid(rng.usize(3..5), rng.usize(3..6));
+    if rng.bool() {
+        let mut names: Vec<usize> = (0..graph.node_count()).collect();
+        rng.shuffle(&mut names);
+        graph = Graph::new(names.len(), graph.edges().map(|(a, b)| (names[a], names[b])).chain([(0, 1), (2, 2)]));
+    }
+    let edges = booleans(model, graph.edge_count());
+    (0..rng.usize(..6)).for_each(|_| model.fix(edges[rng.usize(..edges.len())], rng.bool()));
+    (graph, edges)
+}
+
+#[test]
+fn lines_agree_with_search() {
+    for seed in 0..200 {
+        let (mut rng, mut model) = (Rng::with_seed(seed), Model::new());
+        let (graph, edges) = lines(&mut rng, &mut model);
+        let mut node = || rng.usize(..graph.node_count());
+        let ends: Vec<_> = (0..=seed / 4 % 3).map(|_| (node(), node())).collect();
+        match seed % 4 {
+            0 | 1 => model.add(Loop::new(graph, edges)),
+            _ => model.add(Paths::new(graph, edges, ends)),
+        };
+        assert_eq!(swept(&model), searched(&model), "seed {seed}");
+    }
+}
+
+#[test]
+fn spanning_trees_by_either_rule() {
+    let grid = Graph::grid(6, 6);
+    for is_forest in [false, true] {
+        let mut model = Model::new();
+        let edges = booleans(&mut model, grid.edge_count());
+        model.add(Cardinality::of(edges.clone()).eq(35));
+        match is_forest {
+            true => model.add(Acyclic::new(grid.clone(), edges)),
+            false => model.add(Connected::edges(grid.clone(), edges)),
+        };
+        assert_eq!(swept(&model), 32_565_539_635_200u64.into());
+    }
+}
+
+/// Short loops have few states, so the frontier can be too wide for one word.
+#[test]
+fn a_wide_frontier_of_lines() {
+    let (mut model, grid) = (Model::new(), Graph::grid(17, 17));
+    let edges = booleans(&mut model, grid.edge_count());
+    model.add(Cardinality::of(edges.clone()).at_most(6));
+    model.add(Loop::new(grid, edges));
+    assert_eq!(swept(&model), (16 * 16 + 2 * 16 * 15u32).into());
+}
+
+#[test]
+fn runs_need_only_their_place_in_the_line() {
+    let mut model = Model::new();
+    let cells = booleans(&mut model, 200);
+    model.add(Runs::new(cells.iter().rev().copied(), [3, 1, 4, 1, 5]));
+    // 187 choose 5.
+    assert_eq!(swept(&model), ((183..=187).product::<u64>() / 120).into());
+}

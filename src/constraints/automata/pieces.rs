@@ -1,27 +1,38 @@
-//! Which chosen nodes on the frontier are joined behind it: a label for each, numbered as first met.
+//! Which chosen nodes on the frontier are joined behind it: each is labelled by the first slot of its piece.
 //!
 //! Nodes that are always chosen are merged in advance into *hubs*, which no step reads.
 
+use std::hint::select_unpredictable;
+
 use smallvec::SmallVec;
 
-use super::super::flood::Flood;
-use super::frontier::{Frontier, bits_for};
+use super::frontier::{Frontier, place};
+use super::slots::{Slots, Slotted, Word};
+use crate::constraints::flood::Flood;
 use crate::expr::Expr;
 use crate::graph::Graph;
 use crate::model::{Automaton, Order};
 
-/// More slots than this cannot fit a state.
-const SLOTS: usize = 32;
-
-/// What the chosen nodes have to be.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Rule {
-    /// In at most one piece.
-    Connected,
+/// The automaton for the `chosen` nodes being in at most one piece.
+pub fn connected(order: &mut Order, graph: &Graph, chosen: &[Expr]) -> Option<Box<dyn Automaton>> {
+    automaton(order, graph, chosen, Rule::Connected)
 }
 
-/// The automaton for the nodes of `graph` for which `chosen` is true.
-pub fn automaton(order: &mut Order, graph: &Graph, chosen: &[Expr], rule: Rule) -> Option<Box<dyn Automaton>> {
+/// The automaton for the `chosen` edges holding no cycle. Each becomes a node between its ends.
+pub fn acyclic(order: &mut Order, graph: &Graph, chosen: &[Expr]) -> Option<Box<dyn Automaton>> {
+    place(order, graph, chosen, true);
+    let halves = graph.edges().zip(graph.node_count()..).flat_map(|((a, b), middle)| [(a, middle), (middle, b)]);
+    let nodes: Vec<Expr> = std::iter::repeat_n(true.into(), graph.node_count()).chain(chosen.iter().cloned()).collect();
+    automaton(order, &Graph::new(nodes.len(), halves), &nodes, Rule::Acyclic)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rule {
+    Connected,
+    Acyclic,
+}
+
+fn automaton(order: &mut Order, graph: &Graph, chosen: &[Expr], rule: Rule) -> Option<Box<dyn Automaton>> {
     let settled: Vec<Option<i64>> = chosen.iter().map(|term| order.value(term)).collect();
     let open: Vec<usize> = (0..chosen.len()).filter(|&node| settled[node].is_none()).collect();
     let (mut hub_of, mut hubs, mut flood) = (Vec::from_iter(0..chosen.len()), Vec::new(), Flood::new(chosen.len()));
@@ -43,99 +54,132 @@ pub fn automaton(order: &mut Order, graph: &Graph, chosen: &[Expr], rule: Rule) 
     hubs.iter().for_each(|&hub| order.link(unread[hub].iter().map(|&node| &chosen[node])));
     let mut unread: Vec<usize> = unread.iter().map(Vec::len).collect();
 
-    // A hub that nothing can join is a piece of its own.
-    if hubs.iter().any(|&hub| unread[hub] == 0) {
+    if rule == Rule::Acyclic {
+        let is_chosen = |node: &usize| settled[*node] == Some(1);
+        let inner_edges = graph.edges().filter(|(a, b)| is_chosen(a) && is_chosen(b)).count();
+        order.require(inner_edges + hubs.len() == (0..chosen.len()).filter(is_chosen).count());
+    } else if hubs.iter().any(|&hub| unread[hub] == 0) {
+        // A hub that nothing can join is a piece of its own.
         order.require(Expr::from(hubs.len() == 1) & !Expr::any(open.iter().map(|&node| &chosen[node])));
         return Some(Box::new(()));
     }
-    let (mut frontier, mut steps) = (Frontier::new(chosen.len()), Vec::new());
+    let (mut frontier, mut visits) = (Frontier::new(chosen.len()), Vec::new());
     for input in order.read(open.iter().map(|&node| &chosen[node])) {
         let node = open[input.index];
-        let mut step = Step::default();
+        let mut visit = Visit::default();
         for far in near(node) {
             if settled[far].is_some() && frontier.slot(far).is_none() {
-                step.entering.push(frontier.enter(far) as u8);
+                visit.entering.push(frontier.enter(far));
             }
-            step.joined.extend(frontier.slot(far).map(|slot| slot as u8));
+            visit.joined.extend(frontier.slot(far));
             unread[far] -= 1;
         }
         for far in near(node).filter(|&far| unread[far] == 0) {
-            step.leaving.extend(frontier.slot(far).map(|slot| slot as u8));
+            visit.leaving.extend(frontier.slot(far));
             frontier.leave(far);
         }
-        step.own = (unread[node] > 0).then(|| frontier.enter(node) as u8);
-        steps.push(step);
+        visit.own = (unread[node] > 0).then(|| frontier.enter(node));
+        visits.push(visit);
     }
-    let pieces = Pieces { steps, rule, slots: frontier.width, label_bits: bits_for(frontier.width) };
-    (pieces.slots < SLOTS).then(|| Box::new(pieces) as _)
+    let narrow = Slots::<u64>::new(frontier.width, 0).map(|slots| Pieces::new(&visits, slots, rule).boxed());
+    narrow.or_else(|| Some(Pieces::new(&visits, Slots::<u128>::new(frontier.width, 0)?, rule).boxed()))
 }
 
-/// Each list is of slots.
-#[derive(Default)]
-struct Step {
+/// What happens to the slots at one node.
+#[derive(Clone, Default)]
+struct Visit {
     /// Hubs that are met for the first time.
-    entering: SmallVec<[u8; 8]>,
+    entering: SmallVec<[usize; 4]>,
     /// The neighbours on the frontier.
-    joined: SmallVec<[u8; 8]>,
+    joined: SmallVec<[usize; 4]>,
     /// Those for which this is the last neighbour.
-    leaving: SmallVec<[u8; 8]>,
+    leaving: SmallVec<[usize; 4]>,
     /// Where the node goes, if it has neighbours to come.
-    own: Option<u8>,
+    own: Option<usize>,
 }
 
-struct Pieces {
-    steps: Vec<Step>,
+struct Step<W> {
+    visit: Visit,
+    entering: W,
+    /// A 1 in each slot that does not leave.
+    staying: W,
+    own: W,
+}
+
+struct Pieces<W> {
+    steps: Vec<Step<W>>,
+    slots: Slots<W>,
+    /// The label of a piece, by the lowest bit of its slots.
+    labels: [u8; 256],
     rule: Rule,
-    slots: usize,
-    label_bits: u32,
 }
 
-impl Pieces {
-    /// The state once a piece is complete, so that nothing more may be chosen.
-    fn done(&self) -> u128 {
-        1 << (self.slots as u32 * self.label_bits)
+impl<W: Word> Pieces<W> {
+    fn new(visits: &[Visit], slots: Slots<W>, rule: Rule) -> Self {
+        let step = |visit: &Visit| Step {
+            visit: visit.clone(),
+            entering: visit.entering.iter().fold(W::zero(), |state, &slot| state | slots.put(slot, slot + 1)),
+            staying: visit.leaving.iter().fold(slots.ones, |staying, &slot| staying ^ slots.put(slot, 1)),
+            own: visit.own.map_or(W::zero(), |slot| slots.put(slot, 1)),
+        };
+        let labels = std::array::from_fn(|bit| (bit / slots.bits + 1) as u8);
+        Self { steps: visits.iter().map(step).collect(), slots, labels, rule }
+    }
+
+    /// A 1 in each slot of the piece that `slot` is in, if it is in one.
+    #[inline]
+    fn piece(&self, state: W, slot: usize) -> W {
+        let slots = &self.slots;
+        slots.occupied(state) & !slots.occupied(state ^ slots.fill(slots.ones, slots.get(state, slot)))
+    }
+
+    /// Clears the slots of `old`, and makes one piece of those of `new`.
+    #[inline]
+    fn replace(&self, state: W, old: W, new: W) -> W {
+        let label = self.labels[usize::from(new.trailing_zeros() as u8)];
+        state & !self.slots.fill(old, self.slots.mask()) | self.slots.fill(new, label.into())
     }
 }
 
-impl Automaton for Pieces {
-    fn bits(&self) -> u32 {
-        self.slots as u32 * self.label_bits + 1
+impl<W: Word> Slotted for Pieces<W> {
+    type Word = W;
+
+    fn slots(&self) -> &Slots<W> {
+        &self.slots
     }
 
-    fn step(&self, state: u128, step: usize, chosen: i64) -> Option<u128> {
-        let step = &self.steps[step];
-        if state == self.done() {
-            return (chosen == 0 && step.entering.is_empty()).then_some(state);
+    #[inline(always)]
+    fn next(&self, state: W, step: usize, is_chosen: bool) -> W {
+        let (step, none) = (&self.steps[step], W::zero());
+        if state == self.slots.done() {
+            return if is_chosen || step.entering != none { W::max_value() } else { state };
         }
-        // Old labels are below `SLOTS`. A hub's new one is `SLOTS` plus its slot, and the node's is the last.
-        const OWN: u8 = 2 * SLOTS as u8 - 1;
-        let (mut labels, mut rest) = ([0u8; SLOTS], state);
-        for label in &mut labels[..self.slots] {
-            (*label, rest) = (rest as u8 & ((1 << self.label_bits) - 1), rest >> (self.label_bits % 8));
+        // A piece ends when it loses its last node on the frontier.
+        let (mut state, mut ended, mut closes_cycle) = (state | step.entering, 0, false);
+        if is_chosen {
+            let mut joined = none;
+            for &slot in &step.visit.joined {
+                let piece = self.piece(state, slot);
+                closes_cycle |= piece & joined != none;
+                joined = joined | piece;
+            }
+            let rest = joined & step.staying | step.own;
+            (state, ended) = (self.replace(state, joined, rest), u32::from(rest == none));
+        } else {
+            for &slot in &step.visit.leaving {
+                let piece = self.piece(state, slot);
+                ended += u32::from((piece != none) & (piece & step.staying == none));
+                state = self.replace(state, piece, piece & step.staying);
+            }
         }
-        step.entering.iter().for_each(|&slot| labels[usize::from(slot)] = SLOTS as u8 + slot);
-        let set_of = |slots: &[u8]| slots.iter().fold(0u64, |set, &slot| set | 1 << labels[usize::from(slot)]) & !1;
-        let joined = if chosen == 0 { 0 } else { set_of(&step.joined) | 1 << OWN };
-        // The pieces that may have lost their last node on the frontier.
-        let mut ended = set_of(&step.leaving) & !joined | joined & 1 << OWN;
-        step.leaving.iter().for_each(|&slot| labels[usize::from(slot)] = 0);
-        if let Some(slot) = step.own {
-            labels[usize::from(slot)] = OWN * chosen as u8;
-        }
-        let (mut next, mut names, mut met, mut count) = (0, [0u8; 2 * SLOTS], 1u64, 0);
-        for &label in &labels[..self.slots] {
-            let label = if joined >> label & 1 == 1 { OWN } else { label } % (2 * SLOTS as u8);
-            let is_new = u8::from(met >> label & 1 == 0);
-            count += is_new;
-            met |= 1 << label;
-            names[usize::from(label)] |= count * is_new;
-            next |= u128::from(names[usize::from(label)]);
-            next = next.rotate_right(self.label_bits % 8);
-        }
-        ended &= !met;
         match self.rule {
-            Rule::Connected if ended != 0 => (ended.is_power_of_two() && count == 0).then(|| self.done()),
-            _ => Some(next.rotate_left(self.slots as u32 * self.label_bits)),
+            Rule::Connected if (ended == 1) & (state == none) => self.slots.done(),
+            Rule::Connected => select_unpredictable(ended == 0, state, W::max_value()),
+            Rule::Acyclic => select_unpredictable(closes_cycle, W::max_value(), state),
         }
+    }
+
+    fn must_be_done(&self) -> bool {
+        false
     }
 }

@@ -112,6 +112,6 @@ impl Constraint for Connected {
     fn automaton(&self, order: &mut Order) -> Option<Box<dyn Automaton>> {
         frontier::place(order, &self.graph, &self.chosen, self.on_edges);
         let (graph, chosen) = self.on_nodes(self.chosen.clone(), true.into());
-        pieces::automaton(order, &graph, &chosen, pieces::Rule::Connected)
+        pieces::connected(order, &graph, &chosen)
     }
 }

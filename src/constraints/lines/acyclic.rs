@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use super::Lines;
+use crate::constraints::automata::pieces;
 use crate::constraints::flood::Flood;
 use crate::expr::Expr;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, Conflict, IntVar, Past, Propagator, Reversible, State, Store, Wake, Why};
-use crate::model::{Constraint, Post};
+use crate::model::{Automaton, Constraint, Order, Post};
 
 /// The chosen edges of a graph hold no cycle: they form a forest.
 ///
@@ -64,6 +65,10 @@ impl Constraint for Acyclic {
         for (index, &edge) in edges.iter().enumerate() {
             watches.listen_for(edge, index);
         }
+    }
+
+    fn automaton(&self, order: &mut Order) -> Option<Box<dyn Automaton>> {
+        pieces::acyclic(order, &self.0.graph, &self.0.chosen)
     }
 }
 

@@ -6,11 +6,12 @@ use super::colours::Colours;
 use super::degrees::Degrees;
 use super::strands::Strands;
 use super::{Lines, detours};
+use crate::constraints::automata::mates;
 use crate::constraints::flood::Flood;
 use crate::expr::Expr;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, IntVar};
-use crate::model::{Constraint, Post, Shortcut};
+use crate::model::{Automaton, Constraint, Order, Post, Shortcut};
 
 /// The chosen edges of a graph are exactly one simple path for each pair of ends, and no two paths
 /// share a node. A pair that names one node twice is a path of no edges.
@@ -91,5 +92,9 @@ impl Constraint for Paths {
             Strands::post(post, &lines.graph, &edges, None);
             Colours::post(post, &lines.graph, &edges, &used, &ends);
         });
+    }
+
+    fn automaton(&self, order: &mut Order) -> Option<Box<dyn Automaton>> {
+        mates::automaton(order, &self.lines.graph, &self.lines.chosen, Some(&self.ends))
     }
 }

@@ -4,11 +4,12 @@ use super::degrees::Degrees;
 use super::reach::Reach;
 use super::strands::Strands;
 use super::{Lines, faces};
+use crate::constraints::automata::mates;
 use crate::constraints::flood::Flood;
 use crate::expr::Expr;
 use crate::graph::Graph;
 use crate::kernel::IntVar;
-use crate::model::{Constraint, Post};
+use crate::model::{Automaton, Constraint, Order, Post};
 
 /// The chosen edges of a graph form exactly one simple cycle, which need not visit every node.
 ///
@@ -60,5 +61,9 @@ impl Constraint for Loop {
                 faces::post(post, graph, &edges);
             }
         });
+    }
+
+    fn automaton(&self, order: &mut Order) -> Option<Box<dyn Automaton>> {
+        mates::automaton(order, &self.0.graph, &self.0.chosen, None)
     }
 }

@@ -165,8 +165,7 @@ impl<const W: usize> Expander<W> {
             }
             Some(feed) => self.feed(&*plan.automata[feed.automaton], feed, batch)?,
         }
-        let per_key = 1 + action.feed.map_or(0, |feed| u64::from(feed.field.bits / 32));
-        Ok(16 + count * per_key + evaluations * action.formula.cost())
+        Ok(32 + count * action.cost(W) + evaluations * action.formula.cost())
     }
 
     /// Puts the formula's value for each key in `terms`, and returns how often it had to be evaluated.
@@ -186,7 +185,7 @@ impl<const W: usize> Expander<W> {
             action.formula.evaluate(&self.values)
         };
         let bits: u32 = needed.clone().map(|(_, field)| field.bits).sum();
-        if bits > MEMO_BITS || keys.len() < 8 {
+        if bits > MEMO_BITS || keys.len() < (1 << bits) / 8 {
             self.terms.extend(keys.iter().map(evaluate));
             return evaluations;
         }

@@ -4,7 +4,7 @@
 //! many states a given width makes.
 
 use super::pass::Position;
-use super::plan::Plan;
+use super::plan::{Plan, Step};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Forecast {
@@ -28,10 +28,13 @@ impl Forecast {
             }
             let steps = &plan.steps[plan.stages[later].clone()];
             let row = plan.tally.widths[plan.stages[later].start] * limbs;
-            let tries: usize = steps.iter().map(|step| step.values.len() * (2 + step.actions.len() + row / 4)).sum();
+            let cost = |step: &Step| step.actions.iter().map(|action| action.cost(plan.words)).sum::<u64>() as usize;
+            let tries: usize = steps.iter().map(|step| step.values.len() * (2 + cost(step) + row / 4)).sum();
             forecast.work += (states + 16.0) * tries as f64;
             forecast.memory = forecast.memory.max(states * (16 * (plan.words + row) + 12) as f64);
         }
-        forecast
+        // Values that are kept in full merge less than the early layers suggest.
+        let keeps_values = plan.steps.iter().any(|step| step.window.is_some_and(|field| field.bits > 2));
+        Self { work: forecast.work * if keeps_values { 8.0 } else { 1.0 }, ..forecast }
     }
 }

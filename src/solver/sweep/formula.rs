@@ -35,7 +35,7 @@ impl Formula {
     /// Roughly the work of one [`evaluate`](Self::evaluate).
     pub fn cost(&self) -> u64 {
         match self {
-            Self::Term(term, _) => term.node().map_or(1, |node| 2 * u64::from(node.size)),
+            Self::Term(term, _) => term.node().map_or(1, |node| 8 + 4 * u64::from(node.size)),
             Self::Meaning { scope, .. } => 16 + 4 * scope.len() as u64,
         }
     }

@@ -47,7 +47,7 @@ const TRIAL_STATES: usize = 1500;
 pub(super) struct Budget {
     /// It may go on until its work in all comes to this.
     pub free: u64,
-    /// Past that, only while it expects to end within this, and within its memory.
+    /// Past that, only while it expects to need less than this, and within its memory.
     pub to_finish: u64,
 }
 
@@ -135,9 +135,10 @@ impl<'m> Sweep<'m> {
     fn may_go_on(&self, budget: Budget) -> bool {
         // A forecast can be well out, so only one that is far past the cap rules a sweep out.
         let may_fit = || self.meter.limits.check((self.forecast.memory / 8.0) as usize) != Err(Stop::Memory);
+        // What has been spent is spent, but it counts for a little, lest a forecast that creeps up be followed for ever.
         let progress = self.progress();
-        progress.work < budget.free
-            || (progress.work.saturating_add(progress.work_left()) < budget.to_finish && may_fit())
+        let expected = progress.work_left().saturating_add(progress.work / 4);
+        progress.work < budget.free || (expected < budget.to_finish && may_fit())
     }
 
     /// A solution, each equally likely. [`run`](Self::run) has given a count other than 0.

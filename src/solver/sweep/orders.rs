@@ -17,8 +17,11 @@ const MARGIN: f64 = 1.3;
 /// A longer tie says little about which variables are near each other.
 const LONGEST_LOCAL_TIE: usize = 64;
 
+/// Gives the key by which to sort a row and a column.
+type Direction = fn(i64, i64) -> (i64, i64);
+
 /// Ways across a board: by rows, by columns and by both diagonals.
-const DIRECTIONS: [fn(i64, i64) -> (i64, i64); 4] = [
+const DIRECTIONS: [Direction; 4] = [
     |row, col| (row, col),
     |row, col| (col, row),
     |row, col| (row.saturating_add(col), row),
@@ -70,7 +73,7 @@ impl Shape {
     }
 
     /// Each variable at the first of its places. One that has none goes with the first that it is tied to.
-    fn across(&self, places: &[(usize, (i64, i64))], direction: fn(i64, i64) -> (i64, i64)) -> Vec<usize> {
+    fn across(&self, places: &[(usize, (i64, i64))], direction: Direction) -> Vec<usize> {
         const NOWHERE: (i64, i64) = (i64::MAX, i64::MAX);
         let mut spans = vec![(NOWHERE, (i64::MIN, i64::MIN)); self.information.len()];
         for &(variable, (row, col)) in places {

@@ -118,8 +118,11 @@ impl<const W: usize> Pass<W> {
 
 impl<const W: usize> AnyPass for Pass<W> {
     fn advance(&mut self, meter: &mut Meter) -> Result<(), Failure> {
-        // A batch is a few milliseconds of work at most, so that a sweep can be paused.
-        let size = ((1 << 20) / (self.runs.len() * self.next.counts.row_len()).max(1)).clamp(1, Self::BATCH);
+        // A sweep pauses only between batches, so one has to be little work.
+        let actions: usize =
+            self.plan.steps[self.plan.stages[self.stage].clone()].iter().map(|step| step.actions.len()).sum();
+        let work_each = self.runs.len() * (1 + actions + self.next.counts.row_len() / 4);
+        let size = ((1 << 16) / work_each).clamp(1, Self::BATCH);
         let parents = self.expanded..self.layer.keys.len().min(self.expanded + size);
         self.expanded = parents.end;
         let mut merge = Merge {
@@ -193,7 +196,7 @@ impl<const W: usize> Sink<W> for Merge<'_, W> {
         self.index.insert(&mut self.next.keys, &batch.keys, self.held, meter)?;
         self.next.counts.grow(self.next.keys.len());
         self.fits &= self.next.counts.add(&self.index.places, self.source, &batch.parents, runs);
-        Ok(32 + (batch.keys.len() * (2 + moved * self.next.counts.limbs / 4)) as u64)
+        Ok(32 + (batch.keys.len() * (2 + W + moved * self.next.counts.limbs / 4)) as u64)
     }
 
     fn memory(&self) -> usize {

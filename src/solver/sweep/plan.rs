@@ -48,6 +48,14 @@ pub(super) struct Action {
     pub origin: Option<usize>,
 }
 
+impl Action {
+    /// Roughly the work for each key of so many words, besides evaluating the formula.
+    pub fn cost(&self, words: usize) -> u64 {
+        let bits = self.feed.map_or(0, |feed| feed.field.bits);
+        (1 + words / 2 + 2 * self.needs.len()) as u64 + u64::from(bits.min(64) / 24)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Feed {
     pub automaton: usize,

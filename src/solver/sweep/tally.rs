@@ -39,21 +39,10 @@ impl Tally {
         let assignments: usize = steps.iter().map(|step| step.values.len()).sum();
         let mut bits = 0;
         let suits = |machine: &mut Machine| {
-            let mut open = 0;
-            let needs_no_window = machine.reads.iter().all(|(formula, time)| {
-                let times = formula.times(&parts.times);
-                open += times.len();
-                times.iter().all(|needed| needed == time)
-            });
-            // One that reads only a line or two of a board is too closely bound up with the rest of the key.
-            let is_broad = open * open >= 4 * steps.len()
-                && 2 * (machine.reads[machine.reads.len() - 1].1 - machine.reads[0].1) >= steps.len();
             let joint = bits + machine.automaton.bits();
-            let suits = needs_no_window
-                && is_broad
-                && machine.ties.len() == 1
-                && joint <= MOST_BITS
-                && assignments << joint <= MOST_MOVES;
+            let suits = joint <= MOST_BITS
+                && assignments << joint <= MOST_MOVES
+                && is_like_a_total(machine, &parts.times, steps);
             bits = if suits { joint } else { bits };
             suits
         };
@@ -133,6 +122,19 @@ impl Tally {
         }
         runs
     }
+}
+
+/// Whether the machine's states are likely to occur with every key.
+fn is_like_a_total(machine: &Machine, times: &[usize], steps: &[Step]) -> bool {
+    let needs: Vec<_> = machine.reads.iter().map(|(formula, time)| (formula.times(times), *time)).collect();
+    let open: Vec<usize> = needs.iter().flat_map(|(needed, _)| needed).copied().collect();
+    let needs_no_window = needs.iter().all(|(needed, time)| needed.iter().all(|needed| needed == time));
+    // One that reads only a line or two of a board is bound up with the rest of the key.
+    let is_broad = open.len().pow(2) >= 4 * steps.len() && 2 * (needs[needs.len() - 1].1 - needs[0].1) >= steps.len();
+    // A total has about as many states as it reads values, and a set of values has far more.
+    let is_small =
+        1 << machine.automaton.bits() <= 2 * open.iter().map(|&time| steps[time].values.len()).sum::<usize>();
+    needs_no_window && is_broad && is_small && machine.ties.len() == 1
 }
 
 /// Steps the machine whose state is at `shift` in each joint state. `None` if a state outgrows its bits.
