@@ -43,6 +43,9 @@ pub(super) struct Tally {
     pending: Pending,
     piece: Flood,
     flood: Flood,
+    /// For each node, a run and how many marked nodes its area was seen to have then. It keeps a run linear.
+    seen: Vec<(u64, i64)>,
+    runs: u64,
 }
 
 impl Tally {
@@ -63,7 +66,9 @@ impl Tally {
     fn post(post: &mut Post, division: Division, is_marked: Vec<bool>, totals: Vec<Option<IntVar>>) {
         let (nodes, Division { inside, joined, .. }) = (totals.len(), division.clone());
         let (piece, flood, pending) = (Flood::new(nodes), Flood::new(nodes), Pending::new(nodes));
-        let mut watches = post.propagator(Self { division, is_marked, totals: totals.clone(), pending, piece, flood });
+        let seen = vec![(0, 0); nodes];
+        let mut watches =
+            post.propagator(Self { division, is_marked, totals: totals.clone(), pending, piece, flood, seen, runs: 0 });
         for (node, total) in totals.into_iter().enumerate() {
             if let Some(total) = total {
                 watches.listen_for(inside[node], node).listen(total, Event::Bounds, node);
@@ -146,10 +151,15 @@ impl Tally {
         let mut marked = i64::from(self.is_marked[start]);
         let area = self.flood.from(graph, start, |node, edge| {
             let enters = marked < enough && !store.is_false(joined[edge]);
-            marked += i64::from(enters && self.is_marked[node]);
+            let is_known = enters && self.seen[node] >= (self.runs, enough);
+            marked = if is_known { enough } else { marked + i64::from(enters && self.is_marked[node]) };
             enters
         });
-        for &node in area.iter().filter(|_| marked < enough) {
+        if marked >= enough {
+            area.iter().for_each(|&node| self.seen[node] = self.seen[node].max((self.runs, marked)));
+            return Ok(());
+        }
+        for &node in area {
             match self.totals[node] {
                 Some(total) if marked < store.min(total) => {
                     Rule::AreaTooSmall.note(store, node);
@@ -253,6 +263,7 @@ impl Propagator for Tally {
     }
 
     fn propagate(&mut self, store: &mut Store) -> Result<(), Conflict> {
+        self.runs += 1;
         while let Some(node) = self.pending.pop() {
             if !store.is_false(self.division.inside[node]) {
                 self.prune(store, node)?;
