@@ -184,7 +184,7 @@ impl Hint {
     fn parse(ron: &Ron, scope: &mut Scope) -> Result<Self> {
         ron.variant("search hint", &["Branch"])?;
         let ([on], [pick, value]) = ron.fields(["on"], ["pick?", "value?"])?;
-        let pick = pick.map_or(Ok(1), |pick| pick.variant("way to pick", &["InOrder", "Smallest"]))?;
+        let pick = pick.map_or(Ok(0), |pick| pick.variant("way to pick", &["InOrder", "Smallest"]))?;
         let value = value.map_or(Ok(0), |value| value.variant("value to try", &["Min", "Max", "Split"]))?;
         let (pick, value) = ([Pick::InOrder, Pick::Smallest][pick], [Try::Min, Try::Max, Try::Split][value]);
         Ok(Self { on: scope.expression(on)?, pick, value })

@@ -71,7 +71,7 @@ impl Agenda {
         Some(id)
     }
 
-    #[inline]
+    #[inline(always)]
     fn tell(&mut self, store: &mut Store, listener: Listener, reason: Reason) -> Result<(), Conflict> {
         let Listener { propagator: id, index } = listener;
         let posted = &mut self.posted[id as usize];
@@ -265,14 +265,18 @@ impl Engine {
         }
     }
 
-    #[inline]
+    /// Most changes interest nobody, so that test is made without a call.
+    #[inline(always)]
     fn dispatch(&mut self, change: &Change, interests: u8) -> Result<(), Conflict> {
-        let after = change.before & change.kept;
-        let fixed = after & after.wrapping_sub(1) == 0;
-        let interests = if fixed { interests } else { interests & !interest::ONLY_WHEN_FIXED };
-        if interests == 0 {
-            return Ok(());
+        let fixed = (change.before & change.kept).is_power_of_two();
+        match if fixed { interests } else { interests & !interest::ONLY_WHEN_FIXED } {
+            0 => Ok(()),
+            interests => self.serve(change, interests, fixed),
         }
+    }
+
+    fn serve(&mut self, change: &Change, interests: u8, fixed: bool) -> Result<(), Conflict> {
+        let after = change.before & change.kept;
         if interests & interest::LINK != 0 {
             self.store.follow_link(change.slot)?;
         }

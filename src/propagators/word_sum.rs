@@ -1,9 +1,9 @@
 //! A sum of different one-word variables, each added or taken away.
 
 use super::linear::Squeeze;
-use crate::kernel::{Conflict, Past, Propagator, State, Store, Variable, Why, WordVar, shift};
+use crate::kernel::{Conflict, Past, Propagator, State, Store, Variable, Why, WordVar, set_bits, shift};
 
-/// Prunes bounds, and the values of the last two open terms of an equation. It is idempotent.
+/// Prunes bounds, and the values of the last three open terms of an equation. It is idempotent.
 ///
 /// It counts in bit positions, from the top for a term that is taken away, so every term is 0 to 63.
 pub(crate) struct WordSum {
@@ -13,8 +13,8 @@ pub(crate) struct WordSum {
     high: i64,
 }
 
-/// Marks the note of a pruning by the other open term.
-const PAIRED: u32 = 1 << 31;
+/// Marks the note of a pruning by the values of the other terms, and not just their bounds.
+const EXACT: u32 = 1 << 31;
 
 impl WordSum {
     pub fn new(terms: Vec<(WordVar, bool)>, low: i128, high: i128) -> Self {
@@ -50,13 +50,32 @@ impl WordSum {
         Ok(())
     }
 
-    /// Leaves `term` the values that make `total` with some value of `other`.
+    /// The values of a term, as positions that count toward the total.
     #[inline]
-    fn pair(&self, store: &mut Store, term: usize, other: usize, total: i64) -> Result<(), Conflict> {
-        let ((x, x_added), (y, y_added)) = (self.terms[term], self.terms[other]);
-        let bits = if x_added == y_added { store.bits(y).reverse_bits() } else { store.bits(y) };
-        store.note(PAIRED | term as u32);
-        store.set(x.among(shift(bits, if x_added { total - 63 } else { 63 - total })))
+    fn counted(&self, store: &Store, term: usize) -> u64 {
+        let (x, added) = self.terms[term];
+        if added { store.bits(x) } else { store.bits(x).reverse_bits() }
+    }
+
+    /// Leaves `term` the values that make `total` with one of `totals`, whose bit 0 stands for `least`.
+    #[inline]
+    fn complete(&self, store: &mut Store, term: usize, totals: u64, least: i64, total: i64) -> Result<(), Conflict> {
+        let (x, added) = self.terms[term];
+        let kept = if added { shift(totals.reverse_bits(), total - least - 63) } else { shift(totals, 63 - total + least) };
+        store.note(EXACT | term as u32);
+        store.set(x.among(kept))
+    }
+
+    /// Prunes three open terms that span less than a word between them.
+    #[inline]
+    fn triple(&self, store: &mut Store, open: [usize; 3], total: i64) -> Result<(), Conflict> {
+        for [term, a, b] in [open, [open[1], open[2], open[0]], [open[2], open[0], open[1]]] {
+            let [a, b] = [a, b].map(|other| self.counted(store, other));
+            let (a_least, b_least) = (a.trailing_zeros(), b.trailing_zeros());
+            let totals = set_bits(a >> a_least).fold(0, |totals, bit| totals | b >> b_least << bit);
+            self.complete(store, term, totals, (a_least + b_least).into(), total)?;
+        }
+        Ok(())
     }
 }
 
@@ -64,17 +83,23 @@ impl Propagator for WordSum {
     fn propagate(&mut self, store: &mut Store) -> Result<(), Conflict> {
         loop {
             let (mut least, mut most, mut widest, mut fixed_total) = (0, 0, 0, 0);
-            let (mut open, mut last_open) = (0, [0; 2]);
+            let (mut open, mut last_open) = (0, [0; 3]);
             for (term, &(x, added)) in self.terms.iter().enumerate() {
                 let (min, max) = Self::ends(store.bits(x), added);
                 (least, most, widest) = (least + min, most + max, widest.max(max - min));
                 fixed_total += if min == max { min } else { 0 };
-                last_open = if min == max { last_open } else { [last_open[1], term] };
+                last_open = if min == max { last_open } else { [term, last_open[0], last_open[1]] };
                 open += u32::from(min != max);
             }
-            if open == 2 && self.low == self.high {
-                self.pair(store, last_open[0], last_open[1], self.low - fixed_total)?;
-                return self.pair(store, last_open[1], last_open[0], self.low - fixed_total);
+            let ([a, b, _], total) = (last_open, self.low - fixed_total);
+            match open {
+                _ if self.low != self.high => {}
+                2 => {
+                    self.complete(store, a, self.counted(store, b), 0, total)?;
+                    return self.complete(store, b, self.counted(store, a), 0, total);
+                }
+                3 if most - least < 64 => return self.triple(store, last_open, total),
+                _ => {}
             }
             let (room_above, room_below) = (self.high - least, most - self.low);
             if room_above >= widest && room_below >= widest {
@@ -90,10 +115,10 @@ impl Propagator for WordSum {
     }
 
     fn explain(&mut self, _past: &Past, note: u32, why: &mut Why) {
-        if note & PAIRED == 0 {
+        if note & EXACT == 0 {
             return Squeeze::explain(note, self.terms.iter().map(|&(x, added)| (added, x.view())), why);
         }
-        let others = self.terms.iter().enumerate().filter(|&(term, _)| term as u32 != note & !PAIRED);
+        let others = self.terms.iter().enumerate().filter(|&(term, _)| term as u32 != note & !EXACT);
         others.for_each(|(_, &(x, _))| why.domain(x));
     }
 }

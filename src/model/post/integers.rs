@@ -44,7 +44,7 @@ impl Post<'_> {
         Some(())
     }
 
-    /// Makes it an [`Error::Overflow`] if `term` can pass [`MAX_VALUE`], as [`int`](Self::int) would.
+    /// Makes it an [`Error::Overflow`](crate::Error::Overflow) if `term` can pass [`MAX_VALUE`], as [`int`](Self::int) would.
     pub fn check_range(&mut self, term: &Expr) {
         if !fits(self.bounds(term)) {
             self.overflow();

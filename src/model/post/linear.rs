@@ -221,18 +221,35 @@ impl Post<'_> {
         let variables = terms.iter().map(|term| term.1);
         let priority = if terms.len() <= 8 { Priority::Cheap } else { Priority::Normal };
         if unweighted && words.len() == terms.len() && self.store().is_true(guard) {
-            let event = if low == high { Event::Domain } else { Event::Bounds };
+            let event = match low == high {
+                true if !self.is_learning() && self.are_excluded(&words) => Event::Fixed,
+                true => Event::Domain,
+                false => Event::Bounds,
+            };
             self.guarded_propagator(guard, WordSum::new(words, low, high))
                 .watch(variables, event)
                 .idempotent()
                 .priority(priority);
         } else {
             let linear = Linear { terms: terms.to_vec(), low, high, condition: guard };
-            self.guarded_propagator(BoolVar::TRUE, linear)
-                .watch(variables, Event::Bounds)
-                .watch([guard.view()], Event::Fixed)
-                .priority(priority);
+            // Against one limit, each term moves at the end that the others do not depend on.
+            let range = self.range_of(sum);
+            let is_one_sided = low + sum.constant <= range.0 || high + sum.constant >= range.1;
+            let has_repeats = terms.windows(2).any(|pair| pair[0].1.aliases(pair[1].1))
+                || terms.iter().any(|term| term.1.aliases(guard.view()));
+            let mut watches = self.guarded_propagator(BoolVar::TRUE, linear);
+            watches.watch(variables, Event::Bounds).watch_for([guard]).priority(priority);
+            if is_one_sided && !has_repeats {
+                watches.idempotent();
+            }
         }
+    }
+
+    /// Whether the terms are in a recent, large group of distinct variables. Each decision there takes a
+    /// value from all of them, and to run every sum for that costs a backtracking search more than it prunes.
+    fn are_excluded(&self, terms: &[(WordVar, bool)]) -> bool {
+        let mut groups = self.network.distinct.iter().rev().take(4).filter(|group| group.len() > 2 * terms.len());
+        groups.any(|group| terms.iter().all(|term| group.iter().any(|x| x.slot == term.0.slot)))
     }
 }
 

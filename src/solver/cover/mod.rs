@@ -31,6 +31,8 @@ type Items<const N: usize> = [u64; N];
 struct Node<const N: usize> {
     /// The items that no option taken so far is in.
     unmet: Items<N>,
+    /// Items that were seen to have one option left. They come next, with no need to count again.
+    forced: Items<N>,
     /// The item whose options are the branches.
     item: usize,
     /// The option being tried.
@@ -68,7 +70,14 @@ impl<const N: usize> Cover<N> {
 
     /// An unmet item with the fewest options, or `None` if one has none at all.
     #[inline]
-    fn scarcest(&self, live: &[u64], unmet: &Items<N>) -> Option<usize> {
+    fn scarcest(&self, live: &[u64], unmet: &Items<N>, forced: &mut Items<N>) -> Option<usize> {
+        let first_outside = |set: &Items<N>| {
+            let word = (0..N).find(|&word| unmet[word] & !set[word] != 0)?;
+            Some(64 * word + (unmet[word] & !set[word]).trailing_zeros() as usize)
+        };
+        if let Some(item) = first_outside(&forced.map(|items| !items)) {
+            return Some(item);
+        }
         // One pass over the options counts for all items at once, up to four.
         let mut at_least = [[0; N]; 4];
         for (block, &options) in live.iter().enumerate() {
@@ -81,10 +90,7 @@ impl<const N: usize> Cover<N> {
                 }
             }
         }
-        let first_outside = |set: &Items<N>| {
-            let word = (0..N).find(|&word| unmet[word] & !set[word] != 0)?;
-            Some(64 * word + (unmet[word] & !set[word]).trailing_zeros() as usize)
-        };
+        *forced = at_least[1].map(|items| !items);
         if first_outside(&at_least[0]).is_some() {
             return None;
         }
@@ -98,12 +104,12 @@ impl<const N: usize> Cover<N> {
 
     /// Makes a node of the options below the deepest one, and says whether it is a solution.
     #[inline]
-    fn expand(&mut self, unmet: Items<N>) -> bool {
+    fn expand(&mut self, unmet: Items<N>, mut forced: Items<N>) -> bool {
         let live = &self.live[self.path.len() * self.matrix.width..][..self.matrix.width];
         // With every item met, any further options make further solutions.
         let is_solution = unmet == [0; N];
-        match if is_solution { Some(self.matrix.item_count) } else { self.scarcest(live, &unmet) } {
-            Some(item) => self.path.push(Node { unmet, item, option: 0, begun: 0 }),
+        match if is_solution { Some(self.matrix.item_count) } else { self.scarcest(live, &unmet, &mut forced) } {
+            Some(item) => self.path.push(Node { unmet, forced, item, option: 0, begun: 0 }),
             None => self.stats.conflicts += 1,
         }
         is_solution
@@ -116,7 +122,7 @@ impl<const N: usize> Search for Cover<N> {
         if !std::mem::replace(&mut self.started, true) {
             let mut all = [0; N];
             (0..self.matrix.item_count).for_each(|item| all[item / 64] |= 1 << (item % 64));
-            if self.expand(all) {
+            if self.expand(all, [0; N]) {
                 return Ok(Step::Solution);
             }
         }
@@ -138,9 +144,10 @@ impl<const N: usize> Search for Cover<N> {
                 *below = live & compatible;
             }
             let unmet = std::array::from_fn(|word| node.unmet[word] & !self.items_of[node.option][word]);
+            let forced = node.forced;
             self.stats.nodes += 1;
             self.meter.spend(4 + width as u64, || 0)?;
-            if self.expand(unmet) {
+            if self.expand(unmet, forced) {
                 return Ok(Step::Solution);
             }
             if self.stats.conflicts >= conflict_limit {
