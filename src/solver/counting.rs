@@ -37,13 +37,15 @@ impl<'m> Solver<'m> {
         }
         let mut search = self.start(Task::Count)?;
         let (mut found, mut turn) = (0, if self.method == Method::Auto { FIRST_TURN } else { u64::MAX });
+        let mut earlier = cost(&search);
         loop {
             let is_over = search.count(&mut found, turn);
             (*total, self.stats) = (search.search.multiplicity() * found, search.stats());
             if is_over? {
                 return Ok(());
             }
-            if let Some(budget) = self.budget(&search, found)
+            let now = cost(&search);
+            if let Some(budget) = self.budget(std::mem::replace(&mut earlier, now), now, found)
                 && self.sweep_into(total, &mut sweep, budget)?
             {
                 return Ok(());
@@ -68,21 +70,22 @@ impl<'m> Solver<'m> {
         Ok(true)
     }
 
-    /// What the sweep may have spent by now, if it is worth setting up.
-    fn budget(&self, search: &Checked, found: u64) -> Option<Budget> {
-        let (progress, stats) = (search.search.progress(), search.stats());
-        let per_node = if stats.method == Method::Cover { 0 } else { NODE };
-        let cost = Progress { work: SEARCH_UNIT * progress.work + per_node * stats.nodes, ..progress };
-        let (work, left) = (cost.work, cost.work_left());
+    /// What the sweep may have spent by now, if it is worth setting up, given the search before and after its turn.
+    fn budget(&self, earlier: Progress, now: Progress, found: u64) -> Option<Budget> {
+        let (work, left) = (now.work, now.work_left());
         let setup = SETUP + SETUP_EACH * (self.model.variables.len() + self.model.constraint_count()) as u64;
         // The search's estimate can be far too gloomy, so the sweep never gets much more than the search has had.
         let trust = if found < PLENTY { work / 2 } else { work.saturating_mul(32) };
         let small_share = work / SMALL_SHARE;
         if found >= PLENTY && self.is_mostly_small() {
+            // First branches that fail at once make a search look nearly done for ever, so its latest pace counts too.
+            let turn = work.saturating_sub(earlier.work) as f64;
+            let left = left.max((turn * (1.0 - now.share_done) / (now.share_done - earlier.share_done).abs()) as u64);
             let budget = Budget { free: small_share.max(trust.min(8 * setup)), to_finish: trust.min(left) };
             return (trust.min(work.saturating_add(left)) > 2 * setup).then_some(budget);
         }
         // Elsewhere the sweep seldom wins, so it has to promise a wide margin, and its setup must not show.
+        let left = left.max(work / 8);
         let budget = Budget { free: small_share, to_finish: trust.min(left / 3) };
         (left / SMALL_SHARE > setup && trust > 8 * setup).then_some(budget)
     }
@@ -92,4 +95,11 @@ impl<'m> Solver<'m> {
         let Model { variables, store, .. } = self.model;
         2 * variables.iter().filter(|&&x| store.size(x) <= 3).count() > variables.len()
     }
+}
+
+/// The search's progress, in the sweep's units of work.
+fn cost(search: &Checked) -> Progress {
+    let (progress, stats) = (search.search.progress(), search.stats());
+    let per_node = if stats.method == Method::Cover { 0 } else { NODE };
+    Progress { work: SEARCH_UNIT * progress.work + per_node * stats.nodes, ..progress }
 }

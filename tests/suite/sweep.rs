@@ -375,3 +375,16 @@ fn runs_need_only_their_place_in_the_line() {
     // 187 choose 5.
     assert_eq!(swept(&model), ((183..=187).product::<u64>() / 120).into());
 }
+
+/// The first branch of each early decision fails at once, so by its tree the search looks all but done.
+#[test]
+fn a_search_that_looks_nearly_done_still_makes_way() {
+    let mut model = Model::new();
+    let (forced, coins) = (booleans(&mut model, 120), booleans(&mut model, 60));
+    for forced in forced {
+        model.require(forced | coins[0]);
+        model.require(forced | !coins[0]);
+    }
+    model.add(Cardinality::of(coins).at_least(1));
+    assert_eq!(swept_by(Method::Auto, &model), ((1u64 << 60) - 1).into());
+}

@@ -17,15 +17,15 @@ pub(super) struct Forecast {
 impl Forecast {
     pub fn of(plan: &Plan, Position { stage, states, expanded, reached, limbs }: Position) -> Self {
         let width_before = |stage: usize| f64::from(plan.widths[plan.stages[stage].start.saturating_sub(1)]);
+        // The next layer is known in part. Its later states are ever more likely to have been reached already.
+        let next = reached as f64 * (states as f64 / expanded.max(1) as f64).sqrt();
         let mut forecast = Self::default();
         for later in stage..plan.stages.len() {
-            let growth = (width_before(later) / width_before(stage).max(1.0)).min(1e3);
-            let mut states = (states as f64).powf(growth).min(1e100);
-            if later == stage {
-                states = states.max(expanded as f64) - expanded as f64;
-            } else if later == stage + 1 {
-                states = states.max(reached as f64);
-            }
+            let like = |known: usize, states: f64| states.powf(width_before(later) / width_before(known).max(1.0));
+            let states = match later == stage {
+                true => (states - expanded) as f64,
+                false => like(stage, states as f64).max(like(stage + 1, next)).min(1e100),
+            };
             let steps = &plan.steps[plan.stages[later].clone()];
             let row = plan.tally.widths[plan.stages[later].start] * limbs;
             let cost = |step: &Step| step.actions.iter().map(|action| action.cost(plan.words)).sum::<u64>() as usize;

@@ -81,7 +81,10 @@ impl<'m> Sweep<'m> {
         let mut declared = Some(Parts::of(&root, &root.open, meter)?);
         for order in orders::finalists(&root, declared.as_ref().expect("it has just been made"), meter)? {
             let parts = declared.take_if(|_| order == root.open).map_or_else(|| Parts::of(&root, &order, meter), Ok)?;
-            let plan = Plan::new(&root, &order, parts, meter)?;
+            let plan = match Plan::new(&root, &order, parts, meter) {
+                Err(Error::Stopped(Stop::Memory)) => break,
+                plan => plan?,
+            };
             sweep.passes.extend(plan.map(|plan| pass::start(plan, root.least_values(), for_sampling)));
         }
         drop(declared);

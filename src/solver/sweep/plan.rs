@@ -16,6 +16,10 @@ use crate::model::{Automaton, Error};
 /// Variables are fixed together, with no hashing in between, while they have at most this many assignments.
 const MOST_FUSED: usize = 16;
 
+/// About what a plan takes, its actions and its tally included.
+const BYTES_A_STEP: usize = 1024;
+const BYTES_A_VALUE: usize = 16;
+
 pub(super) struct Plan {
     /// By time. The first is for what is constant.
     pub steps: Vec<Step>,
@@ -71,9 +75,10 @@ impl Plan {
             let values = root.store.values(variable).collect();
             Step { variable, values, window: None, actions: Vec::new(), kept: [0; MOST_WORDS] }
         };
-        let mut steps = Vec::new();
+        let (mut steps, mut bytes) = (Vec::new(), 0);
         for &variable in [IntVar::constant(0)].iter().chain(order) {
-            meter.spend(50 + root.store.size(variable), || 0)?;
+            bytes += BYTES_A_STEP + BYTES_A_VALUE * root.store.size(variable) as usize;
+            meter.spend(50 + root.store.size(variable), || bytes)?;
             steps.push(step(variable));
         }
         let tally = Tally::take_from(root, &mut parts, &steps, meter)?;

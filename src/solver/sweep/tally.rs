@@ -73,6 +73,7 @@ impl Tally {
                         .blame_panic(|| feed(machine, *read, shift, &terms, &mut moves), || machine.origin)?;
                     fed.ok_or_else(|| super::oversized(root.model, machine.origin))?;
                     *read += 1;
+                    meter.spend(4 * moves.len() as u64, || 0)?;
                 }
                 shift += machine.automaton.bits();
             }
