@@ -65,9 +65,11 @@ impl<'m> Solver<'m> {
             Some(sweep) => sweep,
             None => sweep.insert(Sweep::new(self.model, &self.limits, false)?),
         };
-        let Some(count) = sweep.run(budget)? else { return Ok(false) };
-        (*total, self.stats) = (count, sweep.stats());
-        Ok(true)
+        let count = sweep.run(budget);
+        if self.method == Method::Sweep || matches!(count, Ok(Some(_))) {
+            self.stats = sweep.stats();
+        }
+        Ok(count?.map(|count| *total = count).is_some())
     }
 
     /// What the sweep may have spent by now, if it is worth setting up, given the search before and after its turn.

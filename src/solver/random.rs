@@ -14,7 +14,7 @@ const MOST_LISTED: usize = 4096;
 const MOST_CONFLICTS: u64 = 50_000;
 
 /// A few seconds of work.
-const SWEEP: Budget = Budget { free: 1 << 23, to_finish: 1 << 32 };
+const SWEEP: Budget = Budget { free: 1 << 23, to_finish: 1 << 31 };
 
 /// A solution drawn at random.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -75,16 +75,13 @@ impl<'m> Sweep<'m> {
             Self { root: None, passes: Vec::new(), meter, forecast: Forecast::default(), next_forecast: 0, states: 0 };
         let meter = &mut sweep.meter;
         let root = match Root::of(model, meter)? {
-            Some(root) if root.suits_a_sweep() => root,
+            Some(root) if root.suits_a_sweep(limits) => root,
             root => return Ok(Self { root, ..sweep }),
         };
         let mut declared = Some(Parts::of(&root, &root.open, meter)?);
         for order in orders::finalists(&root, declared.as_ref().expect("it has just been made"), meter)? {
             let parts = declared.take_if(|_| order == root.open).map_or_else(|| Parts::of(&root, &order, meter), Ok)?;
-            let plan = match Plan::new(&root, &order, parts, meter) {
-                Err(Error::Stopped(Stop::Memory)) => break,
-                plan => plan?,
-            };
+            let plan = Plan::new(&root, &order, parts, meter)?;
             sweep.passes.extend(plan.map(|plan| pass::start(plan, root.least_values(), for_sampling)));
         }
         drop(declared);

@@ -10,15 +10,11 @@ use super::parts::{Check, Machine, Parts};
 use super::root::Root;
 use super::tally::Tally;
 use super::width::{information, profile};
-use crate::kernel::{IntVar, Meter, State};
+use crate::kernel::{IntVar, Meter, State, Stop};
 use crate::model::{Automaton, Error};
 
 /// Variables are fixed together, with no hashing in between, while they have at most this many assignments.
 const MOST_FUSED: usize = 16;
-
-/// About what a plan takes, its actions and its tally included.
-const BYTES_A_STEP: usize = 1024;
-const BYTES_A_VALUE: usize = 16;
 
 pub(super) struct Plan {
     /// By time. The first is for what is constant.
@@ -75,42 +71,44 @@ impl Plan {
             let values = root.store.values(variable).collect();
             Step { variable, values, window: None, actions: Vec::new(), kept: [0; MOST_WORDS] }
         };
-        let (mut steps, mut bytes) = (Vec::new(), 0);
+        let mut steps = Vec::new();
         for &variable in [IntVar::constant(0)].iter().chain(order) {
-            bytes += BYTES_A_STEP + BYTES_A_VALUE * root.store.size(variable) as usize;
-            meter.spend(50 + root.store.size(variable), || bytes)?;
+            meter.spend(50 + root.store.size(variable), || 0)?;
             steps.push(step(variable));
         }
         let tally = Tally::take_from(root, &mut parts, &steps, meter)?;
         let ties = parts.ties(false);
+        meter.spend(16 * ties.len() as u64, || 0)?;
         let mut closes = vec![false; steps.len()];
         ties.iter().for_each(|tie| closes[tie.times[tie.times.len() - 1]] = true);
         let stages = stages(&steps, &closes);
         let widths = profile(&ties, &information(&root.store, order), |time| time);
         let mut plan = Self { steps, stages, automata: Vec::new(), tally, widths, words: 0 };
-        plan.schedule(parts);
+        plan.schedule(parts, meter)?;
         Ok(plan.allot_fields().map(|words| Self { words, ..plan }))
     }
 
     /// Cheap actions come first, so that dear ones see fewer states.
-    fn schedule(&mut self, Parts { times, mut machines, checks, .. }: Parts) {
+    fn schedule(&mut self, Parts { times, mut machines, checks, .. }: Parts, meter: &mut Meter) -> Result<(), Stop> {
         let mut add = |formula: Formula, time: Option<usize>, feed, origin| {
             let mut needs = formula.times(&times);
             let time = time.or(needs.last().copied()).unwrap_or(0);
             needs.retain(|need| *need < time);
             self.steps[time].actions.push(Action { formula, needs, feed, origin });
+            meter.spend(32, || 0)
         };
-        checks.into_iter().for_each(|Check { formula, origin, .. }| add(formula, None, None, origin));
+        checks.into_iter().try_for_each(|Check { formula, origin, .. }| add(formula, None, None, origin))?;
         machines.sort_by_cached_key(|machine| machine.automaton.bits());
         for Machine { automaton, reads, origin, .. } in machines {
             let last = reads.len() - 1;
             for (step, (formula, time)) in reads.into_iter().enumerate() {
                 let feed =
                     Feed { automaton: self.automata.len(), step, is_last: step == last, field: Field::default() };
-                add(formula, Some(time), Some(feed), origin);
+                add(formula, Some(time), Some(feed), origin)?;
             }
             self.automata.push(automaton);
         }
+        Ok(())
     }
 
     /// Gives each automaton and each remembered value a field for as long as it is needed, and returns the words used.

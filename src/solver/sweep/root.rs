@@ -3,11 +3,15 @@
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use crate::kernel::{Engine, Form, Halt, IntVar, Meter, Ranges, State, Store};
+use crate::kernel::{Engine, Form, Halt, IntVar, Limits, Meter, Ranges, State, Stop, Store};
 use crate::model::{Error, Guarded, Lowering, Model, Solution};
 
 /// The sweep tries every value of a variable on every state.
 const MOST_VALUES: u64 = 1 << 16;
+
+/// About what the plans for all the orders on trial take.
+const BYTES_A_TERM: usize = 2048;
+const BYTES_A_VALUE: usize = 48;
 
 /// The variables here are [underlying](IntVar::underlying) ones.
 pub(super) struct Root<'m> {
@@ -19,6 +23,8 @@ pub(super) struct Root<'m> {
     pub open: Vec<IntVar>,
     /// The open answers that no constraint mentions.
     free: Vec<IntVar>,
+    /// The size of all the scopes together.
+    terms: usize,
 }
 
 impl<'m> Root<'m> {
@@ -37,20 +43,26 @@ impl<'m> Root<'m> {
         model.choices.iter().flatten().for_each(|holder| mentioned[holder.slot as usize] = true);
         let is_on = |(index, _): &(usize, _)| layout.switched_off.binary_search(index).is_err();
         let constraints: Vec<_> = model.constraints.iter().enumerate().filter(is_on).collect();
+        let mut terms = 0;
         for &(index, Guarded { guard, constraint }) in &constraints {
             let mut scope = model.blame_panic(|| constraint.scope(), || Some(index))?;
             guard.variables(&mut scope);
+            terms += scope.len();
+            meter.spend(8 * scope.len() as u64, || 0)?;
             scope.iter().for_each(|x| mentioned[x.slot as usize] = true);
         }
         let unfixed = model.variables.iter().map(|x| x.underlying()).filter(|&x| !store.is_fixed(x));
         let (open, mut free): (Vec<_>, Vec<_>) = unfixed.partition(|x| mentioned[x.slot as usize]);
         free.retain(|&x| !model.is_helper(x));
-        Ok(Some(Self { model, store, constraints, open, free }))
+        Ok(Some(Self { model, store, constraints, open, free, terms }))
     }
 
     /// The sweep counts assignments, so an open helper would make it count one solution many times.
-    pub fn suits_a_sweep(&self) -> bool {
-        self.open.iter().all(|&x| !self.model.is_helper(x) && self.store.size(x) <= MOST_VALUES)
+    pub fn suits_a_sweep(&self, limits: &Limits) -> bool {
+        let values: u64 = self.open.iter().map(|&x| self.store.size(x).min(MOST_VALUES)).sum();
+        let bytes = BYTES_A_TERM * self.terms + BYTES_A_VALUE * values as usize;
+        limits.check(bytes) != Err(Stop::Memory)
+            && self.open.iter().all(|&x| !self.model.is_helper(x) && self.store.size(x) <= MOST_VALUES)
     }
 
     /// By slot, the place of each variable in `order`, counting from 1.
