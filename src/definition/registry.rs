@@ -50,7 +50,7 @@ impl Registry {
     ///
     /// ```
     /// use pleiad::definition::{Definition, Registry, Source};
-    /// use pleiad::{Expr, Limits, Require, Solver};
+    /// use pleiad::prelude::*;
     ///
     /// let mut registry = Registry::standard();
     /// registry.rule("Rising", &["of", "by?"], |args| {
