@@ -61,7 +61,8 @@ impl WordSum {
     #[inline]
     fn complete(&self, store: &mut Store, term: usize, totals: u64, least: i64, total: i64) -> Result<(), Conflict> {
         let (x, added) = self.terms[term];
-        let kept = if added { shift(totals.reverse_bits(), total - least - 63) } else { shift(totals, 63 - total + least) };
+        let kept =
+            if added { shift(totals.reverse_bits(), total - least - 63) } else { shift(totals, 63 - total + least) };
         store.note(EXACT | term as u32);
         store.set(x.among(kept))
     }

@@ -1,5 +1,6 @@
 //! The integration tests, as modules of one binary so that the library is linked once.
 
+mod catalogue_page;
 mod cli_batches;
 mod cli_commands;
 mod cli_failures;
@@ -15,6 +16,7 @@ mod language_random;
 mod language_rules;
 mod layers;
 mod lines;
+mod methods;
 mod pitfalls;
 mod project;
 mod sweep;
