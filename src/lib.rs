@@ -44,17 +44,20 @@ pub use kernel::{
     BoolVar, Cancel, Conflict, CurrentDomain, Domain, Event, IntVar, Limits, MAX_VALUE, Past, Priority, Propagator,
     Reversible, State, Stop, Store, Values, Variable, Wake, Watches, Why, WordVar, set_bits,
 };
-pub use model::{Automaton, Branch, Constraint, Error, Goal, Input, Model, Order, Pick, Post, Shortcut, Solution, Try};
+pub use model::{
+    Automaton, Branch, Constraint, Error, Goal, Guess, Input, Model, Order, Pick, Post, Shortcut, Solution, Try,
+};
 pub use num_bigint::BigUint;
 pub use solver::{Assuming, Incremental, Method, Optimum, Outcome, Sample, Solver, Stats, Verdict};
 
 /// All that building a model, solving it and writing a constraint usually need.
 pub mod prelude {
     pub use crate::constraints::*;
+    pub use crate::definition::{Definition, Registry, RegistryError, Source};
     pub use crate::{
-        Automaton, BoolVar, Branch, Conflict, Constraint, Domain, Event, Expr, Graph, IntVar, Limits, Model, Order,
-        Outcome, Past, Post, Priority, Propagator, Reversible, Solution, Solver, State, Store, Variable, Verdict, Wake,
-        Why,
+        Automaton, BoolVar, Branch, Conflict, Constraint, Domain, Event, Expr, Graph, Guess, IntVar, Limits, Method,
+        Model, Order, Outcome, Past, Post, Priority, Propagator, Reversible, Solution, Solver, State, Store, Variable,
+        Verdict, Wake, Why,
     };
 }
 
@@ -63,5 +66,23 @@ impl Model {
     /// Adds the constraint that `condition` is true.
     pub fn require(&mut self, condition: impl Into<Expr>) -> usize {
         self.add(constraints::Require::new(condition))
+    }
+
+    /// A variable that equals `term`, for a constraint that takes only variables. This also requires
+    /// `term` to be defined. The variable never changes a count.
+    pub fn define(&mut self, term: impl Into<Expr>) -> IntVar {
+        let x = self.define_when(&true.into(), &term.into());
+        self.out_of_range |= x.is_none();
+        x.unwrap_or(IntVar::constant(0))
+    }
+
+    /// Requires `term` to be defined only where `guard` holds. `None` if it can overflow.
+    pub(crate) fn define_when(&mut self, guard: &Expr, term: &Expr) -> Option<IntVar> {
+        let (x, link) = self.stand_in(term)?;
+        let conditions = link.into_iter().chain([!guard | term.defined()]);
+        conditions
+            .filter(|condition| condition.as_constant() != Some(1))
+            .for_each(|condition| _ = self.require(condition));
+        Some(x)
     }
 }

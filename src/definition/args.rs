@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
+use serde::de::DeserializeOwned;
 use smallvec::SmallVec;
 
 use super::Diagnostic;
@@ -10,6 +11,7 @@ use super::eval::{GO_ON, Machine};
 use super::fault::{At, Fault, Result, Sources, fail};
 use super::limits::{CONSTRAINTS, ITEMS, TERMS};
 use super::network::Network;
+use super::plugin::{Host, read_struct};
 use super::rule::Rule;
 use super::syntax::Node;
 use super::value::{List, Value};
@@ -216,17 +218,7 @@ impl Args<'_, '_> {
     }
 
     fn network_of(&mut self, name: &str, if_empty: bool) -> Result<Network, Diagnostic> {
-        self.read(name, |machine, node| {
-            let keys = machine.eval(node)?.table()?.keys().clone();
-            if let Some(known) = machine.builder.network.as_ref().filter(|known| known.is_of_cells(&keys)) {
-                return Ok(known.clone());
-            }
-            const BYTES_PER_KEY: usize = 96;
-            machine.budget.hold(keys.len() * BYTES_PER_KEY);
-            machine.budget.spend(keys.len())?;
-            let network = Network::of_keys(&keys, machine.board_if_any()?, if_empty)?;
-            Ok(machine.builder.network.insert(network).clone())
-        })
+        self.read(name, |machine, node| machine.eval(node).and_then(|table| machine.network(&table, if_empty)))
     }
 
     /// A list of nodes of `network`, each once.
@@ -261,6 +253,12 @@ impl Args<'_, '_> {
         })
     }
 
+    /// All the arguments, as the fields of a struct.
+    pub(super) fn fields<T: DeserializeOwned>(&mut self) -> Result<T, Diagnostic> {
+        read_struct(&Host::new(self.machine, Some(self.guard.clone())), &self.rule.arguments)
+            .map_err(|fault| self.sources.diagnose(fault))
+    }
+
     pub(super) fn add(&mut self, constraint: impl Constraint) -> Result<(), Diagnostic> {
         const BYTES_EACH: usize = 160;
         let index = self.machine.builder.model.add_when(self.guard.clone(), constraint);
@@ -275,6 +273,19 @@ fn code(codes: &List, value: &Value) -> i64 {
 }
 
 impl Machine<'_> {
+    /// The graph of a table's keys. `if_empty` says whether no keys at all count as edges.
+    pub(super) fn network(&mut self, table: &Value, if_empty: bool) -> Result<Network> {
+        let keys = table.table()?.keys();
+        if let Some(known) = self.builder.network.as_ref().filter(|known| known.is_of_cells(keys)) {
+            return Ok(known.clone());
+        }
+        const BYTES_PER_KEY: usize = 96;
+        self.budget.hold(keys.len() * BYTES_PER_KEY);
+        self.budget.spend(keys.len())?;
+        let network = Network::of_keys(keys, self.board_if_any()?, if_empty)?;
+        Ok(self.builder.network.insert(network).clone())
+    }
+
     /// The values of the list or table that `node` stands for, each converted.
     #[inline]
     pub(super) fn collect<T>(&mut self, node: &Node, convert: impl FnMut(&Value) -> Result<T>) -> Result<Vec<T>> {
@@ -304,7 +315,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    fn count_terms(&mut self, count: usize) -> Result<()> {
+    pub(super) fn count_terms(&mut self, count: usize) -> Result<()> {
         self.budget.hold(count * size_of::<Expr>());
         self.builder.terms += count;
         TERMS.check(self.builder.terms).map(drop)

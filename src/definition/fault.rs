@@ -104,6 +104,10 @@ impl Fault {
         self
     }
 
+    pub fn message(&self) -> &str {
+        self.0.diagnostic.message()
+    }
+
     pub fn span(&self) -> Option<Span> {
         self.0.span
     }

@@ -1,12 +1,14 @@
 //! Everything that a definition names, each in its own slot, and the check that they can all be evaluated.
 
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::board::{Layout, Part};
 use super::fault::{At, Fault, Result, Span, fail, quoted};
 use super::limits::EVALUATION_DEPTH;
+use super::plugin::Function;
 use super::syntax::{Node, Use};
 use super::variables::Declaration;
 
@@ -40,11 +42,14 @@ pub(super) struct Globals {
     all: Vec<Global>,
     by_name: FxHashMap<String, usize>,
     parts: Vec<(Part, usize)>,
+    /// The functions that the registry adds.
+    pub plugins: Vec<Arc<Function>>,
 }
 
 impl Default for Globals {
     fn default() -> Self {
-        let mut globals = Self { all: Vec::new(), by_name: FxHashMap::default(), parts: Vec::new() };
+        let mut globals =
+            Self { all: Vec::new(), by_name: FxHashMap::default(), parts: Vec::new(), plugins: Vec::new() };
         globals.add("board", Span::default(), Role::Board(None));
         globals
     }
@@ -87,6 +92,10 @@ impl Globals {
 
     pub fn find(&self, name: &str) -> Option<usize> {
         self.by_name.get(name).copied()
+    }
+
+    pub fn plugin(&self, name: &str) -> Option<&Arc<Function>> {
+        self.plugins.iter().find(|function| function.name == name)
     }
 
     /// The definition's names of functions, or of values, in order.

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
+
 use super::eval::{Machine, World};
 use super::fault::{At, Fault, Result, Sources, fail};
 use super::input::Clues;
 use super::limits::INSTANCE_BYTES;
 use super::params::Param;
+use super::plugin::Host;
 use super::program::{Aim, Program};
 use super::rule::Rule;
 use super::syntax::Node;
@@ -67,6 +70,38 @@ impl Instance {
     /// The variables and the constraints.
     pub fn model(&self) -> &Model {
         &self.built.builder.model
+    }
+
+    /// The model, to add constraints of your own to it. [`lookup`](Self::lookup) gives its variables.
+    pub fn model_mut(&mut self) -> &mut Model {
+        &mut self.built.builder.model
+    }
+
+    /// What the definition calls `name`: variables, a parameter, a part of the input or a `define`.
+    ///
+    /// `T` may be any type that a field of a [plugin](super::Registry::constraint) may have.
+    ///
+    /// ```
+    /// use pleiad::prelude::*;
+    ///
+    /// let definition = Definition::open(&Registry::standard(), "seven-princesses")?;
+    /// let seats = Source::new("seats", "SSYY\nYSSY\n");
+    /// let mut instance = definition.instantiate(&[], Some(&seats), &Limits::default())?;
+    /// let chosen: Vec<BoolVar> = instance.lookup("chosen")?;
+    /// instance.model_mut().require(chosen[3] & chosen[4]);
+    /// assert_eq!(Solver::new(instance.model()).count()?.complete(), Some(1u32.into()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn lookup<T: DeserializeOwned>(&mut self, name: &str) -> Result<T, Diagnostic> {
+        let globals = &self.program.globals;
+        let Some(global) = globals.find(name).filter(|&global| globals[global].arity.is_none()) else {
+            return Err(self.sources.diagnose(Fault::unknown("name", name, globals.names(false))));
+        };
+        let mut machine = Machine::new(globals, &self.world, Limits::default());
+        std::mem::swap(&mut machine.builder, &mut self.built.builder);
+        let read = machine.global(global).and_then(|value| Host::new(&mut machine, Some(true.into())).read(value));
+        self.built.builder = machine.builder;
+        read.map_err(|fault| self.sources.diagnose(fault.at(globals[global].span)))
     }
 
     /// What the definition asks for.
@@ -135,6 +170,7 @@ impl Instance {
         let fault = || Fault::new(error.to_string());
         self.sources.diagnose(match error.constraint().and_then(|constraint| self.origin(constraint)) {
             Some((rule, machine)) => rule.blame(fault().at(rule.span), &machine, &self.built.builder.clues),
+            None if error.constraint().is_some() => fault(),
             None => {
                 let mut others =
                     self.program.goal.objective().into_iter().chain(self.program.search.iter().map(|hint| &hint.on));

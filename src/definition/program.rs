@@ -65,6 +65,7 @@ impl Program {
 
         // Every name is declared before any expression is parsed, so their order does not matter.
         let mut globals = Globals::default();
+        globals.plugins.clone_from(&registry.functions);
         let named = declare(layers, &mut globals)?;
         let input =
             latest("input").map(|(layer, ron)| Input::parse(ron, layer, field("board"), &mut Scope::new(&mut globals)));

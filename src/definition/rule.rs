@@ -12,6 +12,9 @@ use super::tree::Ron;
 use super::value::Value;
 use super::{Args, Registry};
 
+/// The arguments that come with every rule.
+pub(super) const COMMON: [&str; 3] = ["each?", "when?", "says?"];
+
 pub(super) struct Rule {
     kind: Arc<RuleKind>,
     /// Of its name.
@@ -21,20 +24,26 @@ pub(super) struct Rule {
     names: Vec<String>,
     when: Option<Node>,
     pub says: Option<Template>,
-    arguments: Vec<(&'static str, Node)>,
+    pub arguments: Vec<(&'static str, Node)>,
 }
 
 impl Rule {
     pub fn parse(ron: &Ron, registry: &Registry, mut scope: Scope) -> Result<Self> {
         let (name, _) = ron.structure("a rule, such as `Require(that: \"...\")`")?;
         let kind = registry.rule_kind(name.text).at(name.span)?;
-        let found = ron.arguments(&[&kind.arguments[..], &["each?", "when?", "says?"]].concat())?;
-        let (own, common) = found.split_at(kind.arguments.len());
+        let names: Vec<String> = kind.fields.iter().map(|name| format!("{name}?")).collect();
+        let names: Vec<&str> = kind.arguments.iter().copied().chain(names.iter().map(String::as_str)).collect();
+        let found = ron.arguments(&[&names[..], &COMMON].concat())?;
+        let (own, common) = found.split_at(names.len());
         let each = common[0].map(|each| scope.clauses(each)).transpose()?.unwrap_or_default();
         let when = scope.optional(common[1])?;
         let says = common[2].map(|says| scope.template(says)).transpose()?;
-        let given =
-            kind.arguments.iter().zip(own).filter_map(|(name, ron)| Some((name.trim_end_matches('?'), (*ron)?)));
+        let given = kind
+            .arguments
+            .iter()
+            .chain(kind.fields)
+            .zip(own)
+            .filter_map(|(name, ron)| Some((name.trim_end_matches('?'), (*ron)?)));
         let arguments = given.map(|(name, ron)| Ok((name, scope.expression(ron)?))).collect::<Result<_>>()?;
         Ok(Self { kind, span: name.span, each, names: scope.into_locals(), when, says, arguments })
     }
@@ -62,12 +71,9 @@ impl Rule {
     pub fn apply(&self, machine: &mut Machine, sources: &Sources, bindings: &mut Vec<u32>) -> Result<u32> {
         let mut count = 0;
         let applied = machine.for_each(&self.each, &mut |machine| {
-            if self
-                .apply_once(machine, sources)
-                .map_err(|fault| self.blame(fault.at(self.span), machine, &machine.builder.clues))?
-            {
-                bindings.push(count);
-            }
+            self.apply_once(machine, sources)
+                .map_err(|fault| self.blame(fault.at(self.span), machine, &machine.builder.clues))?;
+            bindings.resize(machine.builder.model.constraint_count(), count);
             count += 1;
             GO_ON
         });
@@ -75,16 +81,16 @@ impl Rule {
     }
 
     #[inline]
-    fn apply_once(&self, machine: &mut Machine, sources: &Sources) -> Result<bool> {
+    fn apply_once(&self, machine: &mut Machine, sources: &Sources) -> Result<()> {
         let guard = match &self.when {
             Some(when) => machine.eval(when)?.condition().at(when.span)?,
             None => true.into(),
         };
         if guard.as_constant() == Some(0) {
-            return Ok(false);
+            return Ok(());
         }
         (self.kind.build)(&mut Args { machine, rule: self, sources, guard, codes: None })?;
-        Ok(true)
+        Ok(())
     }
 
     /// Leaves the names of `each` bound as they were for the binding numbered `binding`.

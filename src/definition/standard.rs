@@ -1,22 +1,22 @@
 //! The built-in rules. They use nothing that a user's rule cannot.
 
-use super::{Args, Diagnostic, Registry};
+use super::{Args, Diagnostic, Registry, RegistryError};
 use crate::constraints::{
     Acyclic, AllDifferent, Apart, Cardinality, Connected, Groups, Loop, Paths, Require, Runs, Sum, Table,
 };
 use crate::expr::Expr;
 
-pub(super) fn register(registry: &mut Registry) {
+pub(super) fn register(registry: &mut Registry) -> Result<&mut Registry, RegistryError> {
     registry
-        .rule("Require", &["that"], |args| Ok(Require::new(args.condition("that")?)))
+        .rule("Require", &["that"], |args| Ok(Require::new(args.condition("that")?)))?
         .rule("Sum", &["of", "eq?", "at_least?", "at_most?", "distinct?"], |args| {
             let sum = bounded(Sum::of(args.terms("of")?), [Sum::eq, Sum::at_least, Sum::at_most], args)?;
             Ok(if args.flag("distinct")? { sum.distinct() } else { sum })
-        })
+        })?
         .rule("Cardinality", &["of", "eq?", "at_least?", "at_most?"], |args| {
             let bounds = [Cardinality::eq, Cardinality::at_least, Cardinality::at_most];
             bounded(Cardinality::of(args.conditions("of")?), bounds, args)
-        })
+        })?
         .rule("AllDifferent", &["of", "only?"], |args| {
             Ok(if args.has("only") {
                 AllDifferent::only(args.labels("of")?, args.conditions("only")?)
@@ -25,22 +25,22 @@ pub(super) fn register(registry: &mut Registry) {
             } else {
                 AllDifferent::of(args.labels("of")?)
             })
-        })
-        .rule("Apart", &["of"], |args| Ok(Apart::new(args.cell_network("of")?.graph(), args.conditions("of")?)))
+        })?
+        .rule("Apart", &["of"], |args| Ok(Apart::new(args.cell_network("of")?.graph(), args.conditions("of")?)))?
         .rule("Table", &["of", "allowed"], |args| {
             let terms = args.labels("of")?;
             let rows = args.rows("allowed", terms.len())?;
             Ok(Table::new(terms, rows))
-        })
-        .rule("Runs", &["of", "lengths"], runs)
-        .rule("Groups", &["of", "size?", "anchors?"], groups)
-        .rule("Loop", &["of"], |args| Ok(Loop::new(args.edge_network("of")?.graph(), args.conditions("of")?)))
+        })?
+        .rule("Runs", &["of", "lengths"], runs)?
+        .rule("Groups", &["of", "size?", "anchors?"], groups)?
+        .rule("Loop", &["of"], |args| Ok(Loop::new(args.edge_network("of")?.graph(), args.conditions("of")?)))?
         .rule("Paths", &["of", "ends"], |args| {
             let network = args.edge_network("of")?;
             Ok(Paths::new(network.graph(), args.conditions("of")?, args.node_pairs("ends", &network)?))
-        })
-        .rule("Acyclic", &["of"], |args| Ok(Acyclic::new(args.edge_network("of")?.graph(), args.conditions("of")?)))
-        .rule("Connected", &["of", "to?"], connected);
+        })?
+        .rule("Acyclic", &["of"], |args| Ok(Acyclic::new(args.edge_network("of")?.graph(), args.conditions("of")?)))?
+        .rule("Connected", &["of", "to?"], connected)
 }
 
 #[inline]

@@ -4,6 +4,7 @@ mod arithmetic;
 mod evaluate;
 mod logic;
 mod node;
+mod variables;
 
 use std::sync::Arc;
 
@@ -23,7 +24,7 @@ pub(crate) use node::{Binary, Node, Op};
 ///
 /// let mut model = Model::new();
 /// let [a, b, c] = [(); 3].map(|()| model.int(1..=20));
-/// model.require((a * a + b * b).equals(c * c) & Expr::from(a).less(b));
+/// model.require((a * a + b * b).equals(c * c) & a.less(b));
 /// assert_eq!(Solver::new(&model).count()?.complete(), Some(6u32.into()));
 /// # Ok::<(), pleiad::Error>(())
 /// ```

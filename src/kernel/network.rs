@@ -184,7 +184,7 @@ pub struct Watches<'n> {
 }
 
 impl Watches<'_> {
-    /// Ranges the propagator after each `event` on any of `variables`.
+    /// Runs the propagator after each `event` on any of `variables`.
     pub fn watch<V: Variable>(&mut self, variables: impl IntoIterator<Item = V>, event: Event) -> &mut Self {
         for x in variables {
             self.subscribe_to_change(x.view(), event, Listener::WAKE_ONLY);
@@ -192,7 +192,7 @@ impl Watches<'_> {
         self
     }
 
-    /// Ranges the propagator when any of `booleans` becomes true. Negate one to wait for it to become false.
+    /// Runs the propagator when any of `booleans` becomes true. Negate one to wait for it to become false.
     pub fn watch_for(&mut self, booleans: impl IntoIterator<Item = BoolVar>) -> &mut Self {
         for b in booleans {
             self.subscribe(Trigger::Truth(b), Listener::WAKE_ONLY);

@@ -40,6 +40,20 @@ pub trait Variable: Copy {
     fn decode(raw: i64) -> Self::Value;
 }
 
+/// So that a list of variables can be lent wherever it can be given.
+impl<V: Variable> Variable for &V {
+    type Value = V::Value;
+    fn view(self) -> IntVar {
+        (*self).view()
+    }
+    fn encode(value: V::Value) -> i64 {
+        V::encode(value)
+    }
+    fn decode(raw: i64) -> V::Value {
+        V::decode(raw)
+    }
+}
+
 /// How an [`IntVar`] reads its slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u32)]

@@ -1,6 +1,9 @@
 //! What to search for, and advice on how.
 
+use std::sync::Arc;
+
 use crate::expr::Expr;
+use crate::kernel::{IntVar, Store};
 
 /// The question that a puzzle asks of its model. Each is a method of [`Solver`](crate::Solver).
 #[derive(Clone, Debug, Default)]
@@ -59,3 +62,23 @@ pub enum Try {
     /// The lower half, then the upper half.
     Split,
 }
+
+/// What a strategy wants tried first: see [`Model::branch_with`](super::Model::branch_with).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guess {
+    /// The variable has this value.
+    Equal(IntVar, i64),
+    /// The variable is at most this.
+    AtMost(IntVar, i64),
+    /// The variable is at least this.
+    AtLeast(IntVar, i64),
+}
+
+impl Guess {
+    pub(crate) fn variable(self) -> IntVar {
+        let (Self::Equal(x, _) | Self::AtMost(x, _) | Self::AtLeast(x, _)) = self;
+        x
+    }
+}
+
+pub(crate) type Strategy = Arc<dyn Fn(&Store) -> Option<Guess> + Send + Sync>;

@@ -1,6 +1,8 @@
 //! From a model to the network that one search runs on.
 
-use super::{Branch, Error, Model, Pick, Post, Try};
+use std::sync::Arc;
+
+use super::{Branch, Error, Model, Pick, Post, Strategy, Try};
 use crate::expr::Expr;
 use crate::kernel::{IntVar, Meter, Network};
 
@@ -20,6 +22,8 @@ pub(crate) struct Layout {
     pub hints: Vec<Hint>,
     /// On what depends on a helper too.
     pub helper_hints: Vec<Hint>,
+    /// It guesses only at answers.
+    pub strategy: Option<Strategy>,
     pub objective: Option<IntVar>,
     /// Whether the answers determine every other variable, so that no projection is needed.
     pub is_determined: bool,
@@ -44,14 +48,17 @@ impl Model {
         let objective = lowering.objective.map(|objective| post.int(objective));
         let (mut hints, mut helper_hints) = (Vec::new(), Vec::new());
         for Branch { on, pick, value } in self.hints.iter().filter(|_| !lowering.learning) {
-            let mut on_helper = false;
-            on.iter().for_each(|term| term.for_each_variable(&mut |x| on_helper |= self.is_helper(x)));
+            let on_helper = on.iter().any(|term| self.mentions_helper(term));
             let hint = Hint { on: on.iter().map(|term| post.value(term)).collect(), pick: *pick, value: *value };
             if on_helper { &mut helper_hints } else { &mut hints }.push(hint);
         }
         let answers: Vec<IntVar> = self.variables.iter().copied().filter(|&x| !self.is_helper(x)).collect();
         let is_determined = answers.len() == self.variables.len() && !post.made_helpers;
         let switched_off = std::mem::take(&mut post.switched_off);
-        Ok((post.finish()?, Layout { answers, hints, helper_hints, objective, is_determined, switched_off }))
+        let strategy = self.strategy.clone().map(|strategy| -> Strategy {
+            let helpers = self.helpers.clone();
+            Arc::new(move |store| strategy(store).filter(|guess| !helpers.contains(guess.variable().slot as usize)))
+        });
+        Ok((post.finish()?, Layout { answers, hints, helper_hints, strategy, objective, is_determined, switched_off }))
     }
 }

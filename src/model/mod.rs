@@ -8,10 +8,12 @@ mod lower;
 mod post;
 mod shortcuts;
 mod solution;
+mod stand_in;
 
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 use crate::expr::Expr;
 use crate::kernel::{BoolVar, Domain, IntVar, MAX_VALUE, Ranges, Store, Variable};
@@ -19,7 +21,8 @@ use crate::kernel::{BoolVar, Domain, IntVar, MAX_VALUE, Ranges, Store, Variable}
 pub use automaton::{Automaton, Input, Order};
 pub use constraint::Constraint;
 pub use error::Error;
-pub use hints::{Branch, Goal, Pick, Try};
+pub(crate) use hints::Strategy;
+pub use hints::{Branch, Goal, Guess, Pick, Try};
 pub use post::Post;
 pub use shortcuts::Shortcut;
 pub(crate) use shortcuts::Shortcuts;
@@ -60,9 +63,11 @@ pub struct Model {
     pub(crate) givens: Vec<(IntVar, i64)>,
     pub(crate) constraints: Vec<Guarded>,
     hints: Vec<Branch>,
+    strategy: Option<Strategy>,
+    stand_ins: FxHashMap<Expr, IntVar>,
     pub(crate) places: Vec<(IntVar, (i64, i64))>,
     /// Whether a variable was declared past [`MAX_VALUE`].
-    out_of_range: bool,
+    pub(crate) out_of_range: bool,
 }
 
 impl Default for Model {
@@ -82,6 +87,8 @@ impl Model {
             givens: Vec::new(),
             constraints: Vec::new(),
             hints: Vec::new(),
+            strategy: None,
+            stand_ins: FxHashMap::default(),
             places: Vec::new(),
             out_of_range: false,
         }
@@ -133,6 +140,7 @@ impl Model {
     /// Makes `x` a helper: a value for it has to exist, but solutions that differ only there are one.
     pub fn mark_helper(&mut self, x: impl Variable) {
         self.helpers.grow_and_insert(x.view().slot as usize);
+        self.spread_helpers();
     }
 
     /// Gives `x` a value. One outside its domain leaves the model with no solution.
@@ -156,6 +164,30 @@ impl Model {
         self.hints.push(hint);
     }
 
+    /// Has backtracking ask `strategy` what to try at each node, before any hint. It replaces an earlier one.
+    ///
+    /// The search tries the guess and then its opposite, so no strategy changes a count or an optimum. `None`,
+    /// a guess that is already decided and one about a helper leave the choice to the solver. Clause learning, the
+    /// sweep and [`first`](crate::Solver::first) keep their own orders.
+    ///
+    /// ```
+    /// use pleiad::prelude::*;
+    ///
+    /// let mut model = Model::new();
+    /// let dice = [(); 3].map(|()| model.int(1..=6));
+    /// model.add(Sum::of(dice).eq(10));
+    /// model.branch_with(move |store| {
+    ///     let die = dice.into_iter().rfind(|&die| !store.is_fixed(die))?;
+    ///     Some(Guess::Equal(die, store.max(die)))
+    /// });
+    /// let solution = Solver::new(&model).any()?.found().unwrap();
+    /// assert_eq!(dice.map(|die| solution.get(die)), [1, 3, 6]);
+    /// # Ok::<(), pleiad::Error>(())
+    /// ```
+    pub fn branch_with(&mut self, strategy: impl Fn(&Store) -> Option<Guess> + Send + Sync + 'static) {
+        self.strategy = Some(Arc::new(strategy));
+    }
+
     /// Says that `x` lies at this row and column of a board; an edge lies at both its ends. This
     /// never changes a result, but lets a count sweep across the board by rows or by columns.
     pub fn place(&mut self, x: impl Variable, position: (i64, i64)) {
@@ -168,7 +200,7 @@ impl Model {
     }
 
     pub(crate) fn has_hints(&self) -> bool {
-        !self.hints.is_empty()
+        !self.hints.is_empty() || self.strategy.is_some()
     }
 
     pub(crate) fn is_helper(&self, x: IntVar) -> bool {

@@ -1,7 +1,7 @@
 //! Which variable a depth-first search splits next, and into what.
 
 use crate::kernel::{BoolVar, Conflict, IntVar, State, Store, WordVar};
-use crate::model::{Hint, Pick, Try};
+use crate::model::{Guess, Hint, Pick, Try};
 
 /// How far past the first open variable to look for a smaller one, so that a node never costs a pass over a huge model.
 const LOOKAHEAD: usize = 1024;
@@ -49,6 +49,22 @@ impl Branches {
             Try::Min if max - min <= LONGEST_RUN => Self::ValuesFrom { x, from: min, left: store.size(x) as u32 },
             _ => Self::Halves { x, middle: min + (max - min) / 2, upper_first: order == Try::Max },
         }
+    }
+
+    /// `guess` and then its opposite, unless it is decided already.
+    pub fn of_guess(store: &Store, guess: Guess) -> Option<Self> {
+        let (x, middle, upper_first) = match guess {
+            Guess::Equal(x, value) if store.is_fixed(x) || !store.contains(x, value) => return None,
+            Guess::Equal(x, value) => match x.word() {
+                Some(word) => return Some(Self::Both(word.equals(value))),
+                // No Boolean says this of a wide variable, so it takes a step for each bound.
+                None if value > store.min(x) => (x, value - 1, true),
+                None => (x, value, false),
+            },
+            Guess::AtMost(x, max) => (x, max, false),
+            Guess::AtLeast(x, min) => (x, min.saturating_sub(1), true),
+        };
+        (store.min(x)..store.max(x)).contains(&middle).then_some(Self::Halves { x, middle, upper_first })
     }
 
     /// How many there are.

@@ -10,7 +10,7 @@ use super::objective::Objective;
 use super::search::{Progress, Search, Stage, Step, Task};
 use super::{Method, Stats};
 use crate::kernel::{Engine, Halt, Meter, Network, State, Stop};
-use crate::model::{Hint, Layout, Pick, Try};
+use crate::model::{Hint, Layout, Pick, Strategy, Try};
 
 /// Everything before this place in the phases is fixed.
 #[derive(Clone, Copy, Default)]
@@ -33,6 +33,7 @@ pub(super) struct DepthFirst {
     /// The node at each level.
     path: Vec<Node>,
     phases: Vec<Hint>,
+    strategy: Option<Strategy>,
     /// The phase in which propagators are asked for advice.
     advised_phase: Option<usize>,
     /// From this phase on, one way to go on is enough.
@@ -48,7 +49,7 @@ pub(super) struct DepthFirst {
 impl DepthFirst {
     pub fn new(network: Network, layout: Layout, task: Task, meter: Meter) -> Self {
         let engine = Engine::new(network, meter);
-        let Layout { answers, mut hints, helper_hints, objective, is_determined, .. } = layout;
+        let Layout { answers, mut hints, helper_hints, strategy, objective, is_determined, .. } = layout;
         let ordered = matches!(task, Task::Ordered);
         if ordered {
             hints.clear();
@@ -67,6 +68,7 @@ impl DepthFirst {
             engine,
             path: Vec::new(),
             phases,
+            strategy: strategy.filter(|_| !ordered),
             advised_phase,
             existence_phase,
             objective: task.objective(objective),
@@ -97,6 +99,13 @@ impl DepthFirst {
     #[inline]
     fn expand(&mut self) -> bool {
         let mut cursor = self.path.last().map_or(Cursor::default(), |parent| parent.cursor);
+        if let Some(strategy) = &self.strategy
+            && let Some(branches) =
+                strategy(&self.engine.store).and_then(|guess| Branches::of_guess(&self.engine.store, guess))
+        {
+            self.path.push(Node { branches, begun: 0, cursor, improvements: self.improvements });
+            return true;
+        }
         while let Some(phase) = self.phases.get(cursor.phase) {
             let advice = if Some(cursor.phase) == self.advised_phase { self.engine.advice() } else { None };
             let store = &self.engine.store;

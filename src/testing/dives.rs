@@ -46,20 +46,21 @@ struct Dives<'a> {
     solutions: &'a [Solution],
     is_determined: bool,
     engine: Engine,
-    /// One for each level.
-    prunings: Vec<Pruning>,
+    /// What was decided at each level.
+    levels: Vec<Vec<Pruning>>,
     /// Sets of facts that the explanations say cannot all hold.
     nogoods: FxHashSet<Vec<BoolVar>>,
 }
 
 pub(super) fn check(model: &Model, solutions: &[Solution], learning: bool, rng: &mut Rng) -> Result<(), Fault> {
-    let mut meter = Meter::new(Limits::default());
-    let (network, layout) = model.lower(Lowering { learning, objective: None }, &mut meter)?;
-    let (engine, is_determined) = (Engine::new(network, meter), layout.is_determined);
-    let mut dives =
-        Dives { model, solutions, is_determined, engine, prunings: Vec::new(), nogoods: FxHashSet::default() };
-    let result = catch_unwind(AssertUnwindSafe(|| dives.run(rng)));
-    result.map_err(|panic| model.blame(panic, dives.engine.running()))?
+    let mut dives = Dives::new(model, solutions, learning)?;
+    match dives.guarded(|dives| dives.run(rng)) {
+        Err(fault @ (Fault::LostSolution(_) | Fault::AcceptedNonSolution(_))) => {
+            let afresh = Dives::new(model, solutions, learning)?.guarded(|fresh| fresh.follow(dives.levels));
+            Err(afresh.err().unwrap_or_else(|| Fault::StateNotRestored(Box::new(fault))))
+        }
+        result => result,
+    }
 }
 
 fn stands(result: Result<(), Halt>) -> Result<bool, Error> {
@@ -69,7 +70,41 @@ fn stands(result: Result<(), Halt>) -> Result<bool, Error> {
     }
 }
 
-impl Dives<'_> {
+impl<'a> Dives<'a> {
+    fn new(model: &'a Model, solutions: &'a [Solution], learning: bool) -> Result<Self, Error> {
+        let mut meter = Meter::new(Limits::default());
+        let (network, layout) = model.lower(Lowering { learning, objective: None }, &mut meter)?;
+        let (engine, is_determined) = (Engine::new(network, meter), layout.is_determined);
+        Ok(Self { model, solutions, is_determined, engine, levels: Vec::new(), nogoods: FxHashSet::default() })
+    }
+
+    fn guarded(&mut self, run: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+        let result = catch_unwind(AssertUnwindSafe(|| run(self)));
+        result.map_err(|panic| self.model.blame(panic, self.engine.running()))?
+    }
+
+    /// Opens a level with these decisions, and says whether it stands.
+    fn descend(&mut self, prunings: Vec<Pruning>) -> Result<bool, Error> {
+        self.engine.open_level();
+        let applied = prunings.iter().try_for_each(|pruning| pruning.apply(&mut self.engine.store));
+        self.levels.push(prunings);
+        stands(applied.map_err(Halt::from).and_then(|()| self.engine.propagate()))
+    }
+
+    fn backtrack(&mut self, level: usize) {
+        self.levels.truncate(level);
+        self.engine.backtrack(level);
+    }
+
+    /// Goes straight down through `levels`.
+    fn follow(&mut self, levels: Vec<Vec<Pruning>>) -> Result<(), Fault> {
+        let mut goes_on = stands(self.engine.start())?;
+        for prunings in levels {
+            goes_on = goes_on && self.descend(prunings)?;
+        }
+        self.check_domains(goes_on)
+    }
+
     fn run(&mut self, rng: &mut Rng) -> Result<(), Fault> {
         let has_root = stands(self.engine.start())?;
         self.check_domains(has_root)?;
@@ -78,18 +113,12 @@ impl Dives<'_> {
             let open: Vec<IntVar> = self.model.variables.iter().copied().filter(|&x| !store.is_fixed(x)).collect();
             let mut goes_on = false;
             if let Some(x) = rng.choice(open) {
-                let pruning = Pruning::random(store, x, rng);
-                self.prunings.push(pruning);
-                self.engine.open_level();
-                goes_on = stands(
-                    pruning.apply(&mut self.engine.store).map_err(Halt::from).and_then(|()| self.engine.propagate()),
-                )?;
+                goes_on = self.descend(vec![Pruning::random(store, x, rng)])?;
                 self.check_domains(goes_on)?;
                 self.gather_explanations(goes_on)?;
             }
             if !goes_on || rng.u8(..10) == 0 {
-                self.prunings.truncate(rng.usize(..self.prunings.len().max(1)));
-                self.engine.backtrack(self.prunings.len());
+                self.backtrack(rng.usize(..self.levels.len().max(1)));
             }
         }
         self.solutions.iter().try_for_each(|solution| self.check_explanations(solution))
@@ -97,8 +126,10 @@ impl Dives<'_> {
 
     fn check_domains(&self, stands: bool) -> Result<(), Fault> {
         let (store, variables) = (&self.engine.store, &self.model.variables);
-        let mut expected =
-            self.solutions.iter().filter(|solution| self.prunings.iter().all(|pruning| pruning.keeps(solution)));
+        let mut expected = self
+            .solutions
+            .iter()
+            .filter(|solution| self.levels.iter().flatten().all(|pruning| pruning.keeps(solution)));
         let is_lost = |solution: &&Solution| !stands || variables.iter().any(|&x| !store.contains(x, solution.get(x)));
         if let Some(lost) = expected.clone().find(is_lost) {
             return Err(Fault::LostSolution(values(self.model, lost)));
@@ -135,14 +166,12 @@ impl Dives<'_> {
     }
 
     fn check_explanations(&mut self, solution: &Solution) -> Result<(), Fault> {
-        let engine = &mut self.engine;
-        engine.backtrack(0);
-        engine.open_level();
-        let fix_all = self.model.variables.iter().try_for_each(|&x| engine.store.fix(x, solution.get(x)));
-        if !stands(fix_all.map_err(Halt::from).and_then(|()| engine.propagate()))? {
+        self.backtrack(0);
+        let fix = |&x| Pruning { x, low: solution.get(x), high: solution.get(x), inside: true };
+        if !self.descend(self.model.variables.iter().map(fix).collect())? {
             return Err(Fault::LostSolution(values(self.model, solution)));
         }
-        if self.nogoods.iter().any(|nogood| nogood.iter().all(|&fact| engine.store.is_true(fact))) {
+        if self.nogoods.iter().any(|nogood| nogood.iter().all(|&fact| self.engine.store.is_true(fact))) {
             return Err(Fault::UnsoundExplanation(values(self.model, solution)));
         }
         Ok(())

@@ -1,12 +1,22 @@
-//! Tries a small model against the meaning of its constraints, by brute force.
+//! Tries constraints against their own meaning, by brute force.
+//!
+//! [`check()`] does so for one constraint on cases that it makes, and [`audit`] for a model of yours.
 
 mod brute_force;
+mod case;
+mod check;
 mod dives;
 mod goals;
+mod shrink;
 
 use fastrand::Rng;
+use num_bigint::BigUint;
 
 use crate::model::{Error, Model};
+use crate::solver::{Method, Solver};
+
+pub use case::Case;
+pub use check::{Failure, check, check_seeds};
 
 /// What an [`audit`] found wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,6 +34,20 @@ pub enum Fault {
     /// An explanation cites a fact that did not hold yet.
     #[error("an explanation cites a fact that did not hold yet")]
     EarlyExplanation,
+    /// Propagation went wrong after backtracking, and goes right when a new search takes the same decisions.
+    #[error("{0}, but only after backtracking; state that follows the search belongs in a `Reversible`")]
+    StateNotRestored(Box<Fault>),
+    /// The sweep counts otherwise than backtracking does.
+    #[error("an automaton counts {swept} solutions, but there are {searched}")]
+    WrongAutomaton {
+        /// By the sweep.
+        swept: BigUint,
+        /// By backtracking.
+        searched: BigUint,
+    },
+    /// The fault goes away when the scope holds each variable only once.
+    #[error("{0}, but only when a variable is repeated; see `IntVar::aliases`")]
+    RepeatedVariable(Box<Fault>),
     /// A method gave another answer than brute force.
     #[error("{0}")]
     Disagreement(String),
@@ -55,5 +79,11 @@ pub fn audit(model: &Model, seed: u64) -> Result<(), Fault> {
     for learning in [false, true] {
         dives::check(model, &solutions, learning, &mut rng)?;
     }
-    goals::check(model, &solutions, &mut rng)
+    goals::check(model, &solutions, &mut rng).map_err(|fault| blame_automaton(model).unwrap_or(fault))
+}
+
+fn blame_automaton(model: &Model) -> Option<Fault> {
+    let count = |method| Solver::new(model).method(method).count().ok()?.complete();
+    let (swept, searched) = (count(Method::Sweep)?, count(Method::DepthFirst)?);
+    (swept != searched).then_some(Fault::WrongAutomaton { swept, searched })
 }

@@ -377,10 +377,10 @@ fn extends_follows_no_link_out_of_its_folder() {
 fn extends_goes_64_deep_and_no_further() {
     let chain = |length: usize| {
         let mut registry = Registry::standard();
-        registry.puzzle("p1", Source::new("p1", "Puzzle()"));
+        registry.puzzle("p1", "Puzzle()").unwrap();
         for link in 2..=length {
             let name = format!("p{link}");
-            registry.puzzle(&name, Source::new(&name, format!(r#"Puzzle(extends: "p{}")"#, link - 1)));
+            registry.puzzle(&name, &format!(r#"Puzzle(extends: "p{}")"#, link - 1)).unwrap();
         }
         Definition::open(&registry, &format!("p{length}"))
     };

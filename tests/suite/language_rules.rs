@@ -293,12 +293,14 @@ fn each_constraint_can_say_what_it_is_for() {
 #[test]
 fn a_registered_rule_is_used_like_a_built_in_one() {
     let mut registry = Registry::standard();
-    registry.rule("Spells", &["of", "digits", "base?"], |args| {
-        let (terms, base) = (args.terms("of")?, if args.has("base") { args.int("base")? } else { 10 });
-        let number = i64::from_str_radix(&args.text("digits")?, base as u32)
-            .map_err(|error| args.error("digits", error.to_string()))?;
-        Ok(Require::new(terms.into_iter().fold(Expr::from(0), |total, digit| total * base + digit).equals(number)))
-    });
+    registry
+        .rule("Spells", &["of", "digits", "base?"], |args| {
+            let (terms, base) = (args.terms("of")?, if args.has("base") { args.int("base")? } else { 10 });
+            let number = i64::from_str_radix(&args.text("digits")?, base as u32)
+                .map_err(|error| args.error("digits", error.to_string()))?;
+            Ok(Require::new(terms.into_iter().fold(Expr::from(0), |total, digit| total * base + digit).equals(number)))
+        })
+        .unwrap();
     let count = |rule: &str| -> Result<u64, Diagnostic> {
         let definition =
             Definition::parse(&registry, Source::new("own.ron", format!("Puzzle({DICE}, rules: [{rule}])")))?;
@@ -313,18 +315,22 @@ fn a_registered_rule_is_used_like_a_built_in_one() {
 fn a_rule_reads_tables_as_graphs() {
     let mut registry = Registry::standard();
     // These report what they read as an error, and so need no constraint of their own.
-    registry.rule("Edges", &["of", "ends"], |args| -> Result<Require, _> {
-        let network = args.edge_network("of")?;
-        let (graph, ends) = (network.graph(), args.node_pairs("ends", &network)?);
-        Err(Diagnostic::new(format!("{:?} {:?} {ends:?}", graph.positions(), graph.edges().collect::<Vec<_>>())))
-    });
-    registry.rule("Cells", &["of", "nodes", "sizes"], |args| -> Result<Require, _> {
-        let network = args.cell_network("of")?;
-        let labels: Vec<_> = args.labels_or_background("of")?.iter().map(Expr::as_constant).collect();
-        let sized: Vec<_> =
-            args.node_terms("sizes", &network)?.iter().map(|(node, size)| (*node, size.as_constant())).collect();
-        Err(Diagnostic::new(format!("{labels:?} {:?} {sized:?}", args.nodes("nodes", &network)?)))
-    });
+    registry
+        .rule("Edges", &["of", "ends"], |args| -> Result<Require, _> {
+            let network = args.edge_network("of")?;
+            let (graph, ends) = (network.graph(), args.node_pairs("ends", &network)?);
+            Err(Diagnostic::new(format!("{:?} {:?} {ends:?}", graph.positions(), graph.edges().collect::<Vec<_>>())))
+        })
+        .unwrap();
+    registry
+        .rule("Cells", &["of", "nodes", "sizes"], |args| -> Result<Require, _> {
+            let network = args.cell_network("of")?;
+            let labels: Vec<_> = args.labels_or_background("of")?.iter().map(Expr::as_constant).collect();
+            let sized: Vec<_> =
+                args.node_terms("sizes", &network)?.iter().map(|(node, size)| (*node, size.as_constant())).collect();
+            Err(Diagnostic::new(format!("{labels:?} {:?} {sized:?}", args.nodes("nodes", &network)?)))
+        })
+        .unwrap();
     let read = |rule: &str| {
         let fields = format!("Puzzle(rules: [{rule}])");
         let definition = Definition::parse(&registry, Source::new("own.ron", fields)).unwrap();

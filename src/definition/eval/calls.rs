@@ -6,6 +6,7 @@ use super::Machine;
 use super::builtin::{Builtin, Run};
 use crate::definition::fault::Result;
 use crate::definition::globals::Role;
+use crate::definition::plugin::{Function, Host};
 use crate::definition::syntax::{Node, Slots};
 use crate::definition::value::{Choice, Value};
 
@@ -67,6 +68,23 @@ impl Machine<'_> {
         let result = self.eval(body);
         self.base = outer;
         result
+    }
+
+    pub(super) fn call_plugin(&mut self, function: &Function, arguments: &[Node], slots: Slots) -> Result<Value> {
+        self.with_arguments(arguments, slots, |machine, start| machine.run_plugin(function, start))
+    }
+
+    fn run_plugin(&mut self, function: &Function, start: usize) -> Result<Value> {
+        let arguments = self.stack[start..].to_vec();
+        self.budget.spend(arguments.iter().map(Value::extent).sum())?;
+        let result = (function.run)(&Host::new(self, None), &arguments);
+        match (result, self.chosen_argument(start, |_| true)) {
+            // A function of constants takes a choice case by case.
+            (Err(fault), Some((place, choice))) if !fault.is_stop() => {
+                choice.map(|case| self.in_case(place, case, |machine| machine.run_plugin(function, start)))
+            }
+            (result, _) => self.made(result?),
+        }
     }
 
     pub(super) fn call_builtin(&mut self, builtin: &Builtin, arguments: &[Node], slots: Slots) -> Result<Value> {

@@ -48,6 +48,7 @@ impl<'a> Machine<'a> {
             Op::Subscript => self.subscript(&operands[0], &operands[1]),
             Op::Slice => self.slice(operands),
             Op::Call(function, slots) => self.call(*function, operands, *slots),
+            Op::Plugin(function, slots) => self.call_plugin(function, operands, *slots),
             Op::Builtin(builtin, slots) => self.call_builtin(builtin, operands, *slots),
             // A clause has no value of its own.
             Op::None | Op::For(_) | Op::Filter => Ok(Value::None),

@@ -13,6 +13,7 @@ pub(super) use template::{Piece, Style, Template};
 
 use super::eval::Builtin;
 use super::fault::Span;
+use super::plugin::Function;
 use super::value::{Comparison, Operator, Point};
 
 pub(super) struct Node {
@@ -59,6 +60,7 @@ pub(super) enum Op {
     /// A function of the definition.
     Call(usize, Slots),
     Builtin(&'static Builtin, Slots),
+    Plugin(Arc<Function>, Slots),
 }
 
 /// How many slots the local names around a call and in its arguments take. The arguments go above them.

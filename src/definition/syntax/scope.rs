@@ -129,7 +129,10 @@ impl<'g> Scope<'g> {
             Op::Point(step)
         } else if let Some(part) = self.board_value(name, span) {
             return Ok(part);
-        } else if self.globals.find(name).is_some() || Builtin::named(name).is_some() {
+        } else if self.globals.find(name).is_some()
+            || Builtin::named(name).is_some()
+            || self.globals.plugin(name).is_some()
+        {
             fail!(at span, "`{name}` is a function; call it, as in `{name}(...)`");
         } else {
             let built_in = STEPS.iter().map(|step| step.0).chain(Part::ALL.iter().map(|part| part.0));
@@ -148,6 +151,12 @@ impl<'g> Scope<'g> {
     /// A call of the function `name` with `given` arguments.
     pub(super) fn function(&mut self, name: &str, given: usize) -> Result<Op> {
         let defined = self.globals.find(name).and_then(|global| Some((global, self.globals[global].arity?)));
+        if let (None, Some(plugin)) = (defined, self.globals.plugin(name)) {
+            if plugin.arity != given {
+                fail!("`{name}` takes {}, not {given}", counted(plugin.arity, "argument"));
+            }
+            return Ok(Op::Plugin(plugin.clone(), Slots(self.most_locals)));
+        }
         match (defined, Builtin::named(name)) {
             (Some((global, arity)), _) if arity == given => Ok(Op::Call(global, Slots(self.most_locals))),
             (Some((global, arity)), _) => {
@@ -162,7 +171,11 @@ impl<'g> Scope<'g> {
             }
             (None, None) => {
                 let known = self.globals.names(true).chain(Builtin::all().map(|builtin| builtin.name));
-                Err(Fault::unknown("function", name, known))
+                Err(Fault::unknown(
+                    "function",
+                    name,
+                    known.chain(self.globals.plugins.iter().map(|plugin| &*plugin.name)),
+                ))
             }
         }
     }

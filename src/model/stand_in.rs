@@ -1,0 +1,44 @@
+//! Variables that stand for expressions, for constraints that take only variables.
+//!
+//! A stand-in is a function of its expression's variables, and comes after them. So it changes no
+//! count and no order of solutions, provided that it is a helper whenever one of them is.
+
+use super::Model;
+use crate::expr::Expr;
+use crate::kernel::{IntVar, MAX_VALUE, State, Variable};
+
+impl Model {
+    /// A variable for `term`, and, if it is new, the condition that the caller has to require of it.
+    /// Where `term` is undefined, the variable has its least value. `None` if `term` can overflow.
+    pub(crate) fn stand_in(&mut self, term: &Expr) -> Option<(IntVar, Option<Expr>)> {
+        if let Some(x) = term.as_variable().or_else(|| self.stand_ins.get(term).copied()) {
+            let is_in_range =
+                [self.store.min(x), self.store.max(x)].iter().all(|end| end.unsigned_abs() <= MAX_VALUE as u64);
+            return is_in_range.then_some((x, None));
+        }
+        let (low, high) = term.bounds(&|x| (self.store.min(x).into(), self.store.max(x).into()));
+        let narrow = |end: i128| i64::try_from(end).ok().filter(|end| end.unsigned_abs() <= MAX_VALUE as u64);
+        let (low, high) = if low > high { (0, 0) } else { (narrow(low)?, narrow(high)?) };
+        let x = if term.is_boolean() { self.bool().view() } else { self.int(low..=high) };
+        self.stand_ins.insert(term.clone(), x);
+        if self.mentions_helper(term) {
+            self.helpers.grow_and_insert(x.slot as usize);
+        }
+        Some((x, Some(x.equals(term) | (!term.defined() & x.equals(low)))))
+    }
+
+    /// Makes helpers of the stand-ins that depend on one.
+    pub(super) fn spread_helpers(&mut self) {
+        while let Some((_, &x)) =
+            self.stand_ins.iter().find(|&(term, &x)| !self.is_helper(x) && self.mentions_helper(term))
+        {
+            self.helpers.grow_and_insert(x.slot as usize);
+        }
+    }
+
+    pub(super) fn mentions_helper(&self, term: &Expr) -> bool {
+        let mut found = false;
+        term.for_each_variable(&mut |x| found |= self.is_helper(x));
+        found
+    }
+}
