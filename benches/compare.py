@@ -213,7 +213,8 @@ def install_counters() -> str:
     if not home.exists():
         build([sys.executable, "-m", "venv", str(home)], "cannot make a Python environment; install python3-venv")
     python = str(home / "bin/python")
-    build([python, "-m", "pip", "install", "-q", "--disable-pip-version-check", *COUNTERS], "the counters did not install")
+    pip = [python, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    build([*pip, "install", *COUNTERS], "the counters did not install")
     return python
 
 

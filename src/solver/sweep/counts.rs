@@ -51,7 +51,8 @@ impl Counts {
         runs.iter().all(|run| row[run.from * self.limbs..][..run.len * self.limbs].iter().all(|&limb| limb == 0))
     }
 
-    /// Adds each row of `source` in `from` to the row in `to`. `false` means that the counts need another limb, and are spoilt.
+    /// Adds each row of `source` in `from` to the row in `to`.
+    /// `false` means that the counts need another limb, and are spoilt.
     #[must_use]
     pub fn add(&mut self, to: &[u32], source: &Self, from: &[u32], runs: &[Run]) -> bool {
         let rows = to.iter().zip(from).map(|(&to, &from)| (to as usize, from as usize));

@@ -135,7 +135,7 @@ impl<'m> Sweep<'m> {
     fn may_go_on(&self, budget: Budget) -> bool {
         // A forecast can be well out, so only one that is far past the cap rules a sweep out.
         let may_fit = || self.meter.limits.check((self.forecast.memory / 8.0) as usize) != Err(Stop::Memory);
-        // What has been spent is spent, but it counts for a little, lest a forecast that creeps up be followed for ever.
+        // Work already done counts for a little, lest a forecast that creeps up be followed for ever.
         let progress = self.progress();
         let expected = progress.work_left().saturating_add(progress.work / 4);
         progress.work < budget.free || (expected < budget.to_finish && may_fit())
