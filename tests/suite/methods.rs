@@ -31,7 +31,7 @@ fn a_long_proof_survives_forgetting() {
 }
 
 #[test]
-fn forgetting_keeps_the_clauses_that_rule_out_solutions() {
+fn an_enumeration_survives_restarts_and_forgetting() {
     let mut model = Model::new();
     let files = [(); 11].map(|()| model.int(0..11));
     for slope in [-1, 0, 1] {
@@ -96,5 +96,16 @@ fn assumptions_agree_with_givens_and_a_clash_is_one() {
                 Assuming::Unknown => unreachable!("there is no limit"),
             }
         }
+    }
+}
+
+#[test]
+fn counting_needs_no_memory_for_each_solution() {
+    let mut model = Model::new();
+    let chosen = [(); 20].map(|()| model.bool());
+    model.add(Cardinality::of(chosen).eq(10));
+    for method in Method::ALL {
+        let limits = Limits { memory: Some(4 << 20), ..Limits::default() };
+        assert_eq!(Solver::new(&model).method(method).limits(limits).count(), Ok(Outcome::Complete(184_756u32.into())));
     }
 }

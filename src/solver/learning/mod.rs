@@ -3,6 +3,7 @@
 mod activity;
 mod analysis;
 mod database;
+mod prefix;
 
 use super::objective::Objective;
 use super::search::{Progress, Search, Stage, Step, Task};
@@ -12,6 +13,7 @@ use crate::model::{Layout, Solution, Try};
 use activity::Activity;
 use analysis::Analysis;
 use database::Database;
+use prefix::Prefix;
 
 pub(super) struct Learning {
     engine: Engine,
@@ -25,8 +27,8 @@ pub(super) struct Learning {
     is_determined: bool,
     is_ordered: bool,
     objective: Option<Objective>,
-    /// The first decisions, a level each.
-    assumptions: Vec<BoolVar>,
+    is_enumerating: bool,
+    prefix: Prefix,
     /// The assumptions that were found to clash.
     pub clash: Vec<BoolVar>,
     /// Solutions to rule out at the start.
@@ -54,7 +56,8 @@ impl Learning {
             is_determined: layout.is_determined,
             is_ordered: matches!(task, Task::Ordered),
             objective: task.objective(layout.objective),
-            assumptions: Vec::new(),
+            is_enumerating: matches!(task, Task::List | Task::Count),
+            prefix: Prefix::default(),
             clash: Vec::new(),
             seen,
             stage: Stage::Unstarted,
@@ -65,9 +68,8 @@ impl Learning {
 
     /// Starts over under other assumptions, keeping all that was learned. The latest solution is not ruled out.
     pub fn assume(&mut self, assumptions: &[BoolVar]) {
-        let shared = self.assumptions.iter().zip(assumptions).take_while(|(old, new)| old == new).count();
+        let shared = self.prefix.assume(assumptions);
         self.backtrack(shared);
-        self.assumptions = assumptions.to_vec();
         self.clash.clear();
         if self.stage == Stage::AtSolution {
             self.stage = Stage::Searching;
@@ -163,11 +165,19 @@ impl Learning {
         self.engine.propagate()
     }
 
-    fn forbid_answers(&mut self, solution: &Solution) -> Result<(), Halt> {
-        self.backtrack(0);
-        let store = &mut self.engine.store;
-        let facts: Vec<BoolVar> = self.answers.iter().map(|&x| store.equals(x, solution.get(x))).collect();
-        self.forbid(facts)
+    /// Goes back to `level`, and says there that the answers are those of `solution`.
+    fn answer_facts(&mut self, solution: &Solution, level: usize) -> Vec<BoolVar> {
+        self.backtrack(level);
+        let facts = self.answers.iter().map(|&x| self.engine.store.equals(x, solution.get(x)));
+        facts.filter(|&fact| fact != BoolVar::TRUE).collect()
+    }
+
+    /// Moves an enumeration past all that lies under the first `depth` decisions.
+    fn skip(&mut self, depth: usize) {
+        match self.prefix.skip(depth) {
+            Some(level) => self.backtrack(level),
+            None => self.is_refuted = true,
+        }
     }
 
     fn leave_solution(&mut self) -> Result<(), Halt> {
@@ -177,19 +187,28 @@ impl Learning {
             let objective = *objective;
             self.backtrack(0);
             objective.demand(&mut self.engine.store)?;
-            self.engine.propagate()
-        } else if self.is_determined {
-            // The decisions lead to this solution alone, and make a much shorter clause than its values.
-            let decisions = (0..store.level()).rev().map(|level| store.trail[store.level_end(level)].conclusion());
-            self.forbid(decisions.collect::<Vec<_>>())
-        } else {
-            self.forbid_answers(&Solution::of_words(&store.words))
+            return self.engine.propagate();
         }
+        // With no helper the decisions lead to this solution alone, and are far fewer than its values.
+        let facts = if self.is_determined {
+            (self.prefix.len()..store.level()).map(|level| store.trail[store.level_end(level)].conclusion()).collect()
+        } else {
+            self.answer_facts(&Solution::of_words(&store.words), self.prefix.len())
+        };
+        if !self.is_enumerating {
+            return self.forbid(facts);
+        }
+        self.prefix.extend(facts);
+        self.skip(self.prefix.len());
+        Ok(())
     }
 
     fn start(&mut self) -> Result<(), Halt> {
         self.engine.start()?;
-        std::mem::take(&mut self.seen).iter().try_for_each(|solution| self.forbid_answers(solution))
+        std::mem::take(&mut self.seen).iter().try_for_each(|solution| {
+            let facts = self.answer_facts(solution, 0);
+            self.forbid(facts)
+        })
     }
 
     fn decide(&mut self, literal: BoolVar) -> Result<(), Halt> {
@@ -219,7 +238,11 @@ impl Search for Learning {
                     self.database.restart(&mut self.engine);
                     Ok(())
                 }
-                Ok(()) => match self.assumptions.get(self.engine.store.level()).copied() {
+                Ok(()) => match self.prefix.at(self.engine.store.level()) {
+                    Some(decision) if self.is_enumerating && self.engine.store.is_false(decision) => {
+                        self.skip(self.engine.store.level() + 1);
+                        Ok(())
+                    }
                     Some(assumption) if self.engine.store.is_false(assumption) => {
                         self.clash = self.analysis.decisions_behind(&mut self.engine, !assumption);
                         self.clash.push(assumption);
