@@ -30,7 +30,7 @@ impl Maker {
             let mut values: Vec<i64> = (0..self.rng.usize(1..7)).map(|_| low + self.rng.i64(0..5)).collect();
             // One far value makes a full word, a bit set or a list of holes.
             values.extend(
-                self.rng.choice([None, None, None, None, Some(low + 60), Some(-70), Some(200), Some(9000)]).unwrap(),
+                self.rng.choice([None, None, None, None, Some(low + 60), Some(-70), Some(200), Some(4200)]).unwrap(),
             );
             self.ints.push(self.model.int(values));
         }

@@ -181,7 +181,7 @@ fn a_users_automaton_holds_in_any_order_and_under_guards() {
 #[test]
 fn the_audit_catches_a_wrong_automaton() {
     let fault = |flaw| audit(&rising(4, flaw), 0).unwrap_err();
-    assert!(matches!(fault(Flaw::Forgets), Fault::Disagreement(_)));
+    assert!(matches!(fault(Flaw::Forgets), Fault::WrongAutomaton { .. }));
     for (flaw, words) in [(Flaw::TooFewBits, "more than its `bits`"), (Flaw::Panics, "lost my place")] {
         let fault = fault(flaw);
         assert!(matches!(fault, Fault::Error(Error::Faulty { constraint: 0, .. })), "{fault}");
