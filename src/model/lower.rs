@@ -44,8 +44,11 @@ impl Model {
             return Err(Error::Overflow { constraint: None });
         }
         let mut post = Post::new(self, lowering.learning, meter);
+        if lowering.objective.is_some() {
+            post.expect_objective();
+        }
         post.post_constraints()?;
-        let objective = lowering.objective.map(|objective| post.int(objective));
+        let objective = lowering.objective.map(|objective| post.objective(objective));
         let (mut hints, mut helper_hints) = (Vec::new(), Vec::new());
         for Branch { on, pick, value } in self.hints.iter().filter(|_| !lowering.learning) {
             let on_helper = on.iter().any(|term| self.mentions_helper(term));

@@ -68,7 +68,7 @@ impl Post<'_> {
     }
 
     /// The one place where repeated variables are merged.
-    fn normalise(&mut self, mut terms: SmallVec<[(i64, IntVar); 8]>, mut constant: i128) -> WeightedSum {
+    pub(super) fn normalise(&mut self, mut terms: SmallVec<[(i64, IntVar); 8]>, mut constant: i128) -> WeightedSum {
         let size = |&(weight, x): &(i64, IntVar)| {
             let reach = self.store().min(x).unsigned_abs().max(self.store().max(x).unsigned_abs());
             i128::from(weight).abs() * i128::from(reach)
@@ -156,7 +156,7 @@ impl Post<'_> {
         (range, clipped.filter(|run| run.0 <= run.1).collect())
     }
 
-    fn enforce_sum(&mut self, guard: BoolVar, sum: &WeightedSum, set: &Ranges) {
+    pub(super) fn enforce_sum(&mut self, guard: BoolVar, sum: &WeightedSum, set: &Ranges) {
         let (range, runs) = self.reachable(sum, set);
         match (&sum.terms[..], &runs[..]) {
             _ if self.is_settled() || self.store().is_false(guard) => {}
@@ -210,6 +210,9 @@ impl Post<'_> {
     /// Under `guard`, keeps the terms of `sum`, without its constant, within `low..=high`.
     fn bound_sum(&mut self, guard: BoolVar, sum: &WeightedSum, low: i128, high: i128) {
         let terms = &sum.terms;
+        if self.store().is_true(guard) {
+            self.note_budgets(terms, low, high);
+        }
         let unweighted = terms.iter().all(|term| term.0.unsigned_abs() == 1);
         if unweighted && terms.iter().all(|term| term.1.form == Form::Flag) {
             let negated = terms.iter().filter(|term| term.0 < 0).count() as i64;

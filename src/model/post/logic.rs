@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Post;
+use super::equations::as_equation;
 use crate::expr::{Expr, Node, Op};
 use crate::kernel::{BoolVar, Domain, IntVar, Ranges, State, Variable};
 use crate::model::Error;
@@ -148,9 +149,12 @@ impl Post<'_> {
             (Op::All, true) | (Op::Any, false) => node.args.iter().for_each(|arg| self.enforce(guard, arg, truth)),
             _ if self.tabulate_condition(guard, condition, truth) => {}
             (Op::All | Op::Any, _) => {
-                let mut clause = Literals::new();
-                self.gather_clause(node, truth, &mut clause);
-                self.guarded_clause(guard, clause);
+                let (mut clause, mut equations) = (Literals::new(), Vec::new());
+                self.gather_clause(node, truth, &mut clause, &mut equations);
+                match equations.is_empty() {
+                    true => self.guarded_clause(guard, clause),
+                    false => self.clause_with_equations(guard, clause, &equations),
+                }
             }
             (Op::Xor, _) => self.enforce_xor(guard, &node.args[0], &node.args[1], truth),
             (Op::Among(set), true) => {
@@ -167,13 +171,14 @@ impl Post<'_> {
     }
 
     /// The literals of "some argument is `truth`". Nested junctions of the same sense need no Boolean.
-    fn gather_clause(&mut self, node: &Node, truth: bool, clause: &mut Literals) {
+    fn gather_clause<'e>(&mut self, node: &'e Node, truth: bool, clause: &mut Literals, equations: &mut Vec<&'e Expr>) {
         for arg in &node.args {
             match (arg.node(), truth) {
-                (Some(inner @ Node { op: Op::Not, .. }), _) => self.gather_clause(inner, !truth, clause),
+                (Some(inner @ Node { op: Op::Not, .. }), _) => self.gather_clause(inner, !truth, clause, equations),
                 (Some(inner @ Node { op: Op::Any, .. }), true) | (Some(inner @ Node { op: Op::All, .. }), false) => {
-                    self.gather_clause(inner, truth, clause);
+                    self.gather_clause(inner, truth, clause, equations);
                 }
+                (Some(_), true) if as_equation(arg).is_some() => equations.push(arg),
                 _ => clause.push(self.bool(arg).is(truth)),
             }
         }

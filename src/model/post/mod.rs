@@ -5,9 +5,11 @@
 
 mod counting;
 mod distinct;
+mod equations;
 mod integers;
 mod linear;
 mod logic;
+mod objective;
 mod products;
 mod tables;
 
@@ -36,6 +38,8 @@ pub struct Post<'m> {
     /// For each word of a choice that spans several: which choice, and the values that are its options.
     choice_words: FxHashMap<u32, (usize, u64)>,
     deferred: Vec<(usize, BoolVar, Deferred)>,
+    /// The sums that may bound the objective, if there is one.
+    budgets: Option<Vec<objective::Budget>>,
     pub(super) made_helpers: bool,
     pub(super) switched_off: Vec<usize>,
     error: Option<Error>,
@@ -127,6 +131,7 @@ impl<'m> Post<'m> {
             shared: FxHashMap::default(),
             choice_words: words.collect(),
             deferred: Vec::new(),
+            budgets: None,
             made_helpers: false,
             switched_off: Vec::new(),
             error: None,
