@@ -242,7 +242,12 @@ impl Args<'_, '_> {
     /// A list of pairs of nodes of `network`.
     pub fn node_pairs(&mut self, name: &str, network: &Network) -> Result<Vec<(usize, usize)>, Diagnostic> {
         self.read(name, |machine, node| {
-            machine.collect(node, |pair| pair.pair().and_then(|[a, b]| Ok((network.node(&a)?, network.node(&b)?))))
+            let listed = machine.collect(node, |ends| Ok(ends.clone()))?;
+            let pair = |ends: &Value| match ends.pair() {
+                Ok([a, b]) => Ok((network.node(&a)?, network.node(&b)?)),
+                Err(fault) => Err(machine.builder.clues.blame_unpaired(ends, node.span).unwrap_or(fault)),
+            };
+            listed.iter().map(pair).collect()
         })
     }
 

@@ -242,8 +242,8 @@ fn onward(steps: &[Point]) -> &[Point] {
 /// The edge between two points, or between two nodes of a graph.
 #[inline]
 pub(super) fn link(a: &Value, b: &Value) -> Result<Value> {
-    if let (Value::Point(a), Value::Point(b)) = (a, b) {
-        return Shape::edge(*a, *b);
+    if let (Some(a), Some(b)) = (a.as_coordinates(), b.as_coordinates()) {
+        return Shape::edge(a, b);
     }
     match a.constant()?.order(b.constant()?)? {
         std::cmp::Ordering::Less => Ok([a, b].into_iter().cloned().collect()),

@@ -233,6 +233,8 @@ fn build(program: &Program, mut machine: Machine, sources: &Sources) -> Result<B
     for &global in program.answers.iter().chain(&program.helpers) {
         machine.global(global)?;
     }
+    // A board that only the output uses has to be sound too.
+    machine.board_if_any()?;
     check_order(program, &machine.builder.declared)?;
     let (mut rules, mut bindings) = (Vec::with_capacity(program.rules.len()), Vec::new());
     for rule in &program.rules {

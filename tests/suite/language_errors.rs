@@ -131,7 +131,7 @@ fn faults_in_evaluation() {
         ("«shaded[cells]»", "`all(...)`"),
         ("«shaded == 1»", "`all(...)`"),
         ("«shaded[cells]» and x", "`all(...)`"),
-        ("any(c for c in cells if «shaded[c]»)", "use `when`"),
+        ("len(c for c in cells if «shaded[c]»)", "use `when`"),
         ("any(c for c in «x»)", "constant"),
         ("any(a for «a, b» in [[1]])", "does not unpack into 2 names"),
         ("len(«range(x)»)", "constant"),

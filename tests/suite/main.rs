@@ -7,6 +7,7 @@ mod cli_failures;
 mod command;
 mod constraints;
 mod docs;
+mod first_drafts;
 mod generate;
 mod groups;
 mod input;

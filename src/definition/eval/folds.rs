@@ -8,7 +8,7 @@ use super::builtin::{Builtin, Run};
 use super::{Flow, GO_ON, Machine};
 use crate::definition::fault::{At, Result, fail};
 use crate::definition::limits::ITEMS;
-use crate::definition::syntax::Node;
+use crate::definition::syntax::{Node, Op};
 use crate::definition::value::{Operator, Value};
 use crate::expr::Expr;
 
@@ -32,6 +32,22 @@ pub(super) const FOLDS: &[Builtin] = &[
     Builtin::new("all", "values", Run::Fold(Fold::All)),
     Builtin::new("leading", "values", Run::Fold(Fold::Leading)),
 ];
+
+impl Fold {
+    /// Whether it has a value that changes nothing, to stand in for one that a filter drops.
+    fn can_skip(self) -> bool {
+        matches!(self, Self::Sum | Self::Product | Self::Any | Self::All)
+    }
+
+    /// `value` where `guard` holds, and elsewhere what changes nothing.
+    fn only_if(self, guard: &Expr, value: &Value) -> Result<Value> {
+        Ok(Value::from(match self {
+            Self::Any => guard & value.condition()?,
+            Self::All => !guard | value.condition()?,
+            _ => Expr::select(guard, value.expr()?, self == Self::Product),
+        }))
+    }
+}
 
 /// A fold that is under way. The constants are folded at once, and the rest at the end.
 struct Folding {
@@ -117,7 +133,19 @@ impl Folding {
 impl Machine<'_> {
     pub(super) fn fold(&mut self, fold: Fold, arguments: &[Node]) -> Result<Value> {
         let mut folding = Folding::new(fold);
-        if let [values] = arguments {
+        if let [Node { op: Op::ListFor, operands, .. }] = arguments
+            && let [clauses @ .., item] = &operands[..]
+            && fold.can_skip()
+        {
+            _ = self.for_each_where(clauses, Some(&true.into()), &mut |machine, guard| {
+                let value = machine.eval(item)?;
+                match guard.filter(|guard| guard.as_constant() != Some(1)) {
+                    Some(guard) => fold.only_if(guard, &value).and_then(|value| folding.add(&machine.made(value)?)),
+                    None => folding.add(&value),
+                }
+                .at(item.span)
+            })?;
+        } else if let [values] = arguments {
             if let Some(other) = self.each_value(values, &mut |value| folding.add(value))? {
                 return fold_chosen(fold, &other).at(values.span);
             }

@@ -40,9 +40,9 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
 
 /// One point, or a list or shape of them.
 pub(super) fn points(value: &Value) -> Result<Points> {
-    match value {
-        Value::Point(point) => Ok(smallvec::smallvec![*point]),
-        _ => value.items()?.map(|item| item.point()).collect(),
+    match value.as_coordinates() {
+        Some(point) => Ok(smallvec::smallvec![point]),
+        None => value.items()?.map(|item| item.point()).collect(),
     }
 }
 
@@ -64,7 +64,8 @@ pub(super) fn meeting<'s>(shapes: &'s List, place: &Value) -> Result<Cow<'s, [u3
     if let Some(first) = shapes.items().first().filter(|_| !bulk.has_shapes && !bulk.has_lists) {
         return Err(first.expected("shapes or edges"));
     }
-    if !place.constant()?.is_sequence() {
+    // Two numbers are one point if a shape holds that, and otherwise two nodes of a graph.
+    if !place.constant()?.is_sequence() || (place.as_coordinates().is_some() && !shapes.holders(place).is_empty()) {
         return Ok(shapes.holders(place).into());
     }
     let mut met = Vec::with_capacity(64);
@@ -224,7 +225,8 @@ fn placements(board: &Board, arguments: &[Value], budget: &mut Budget) -> Result
         shape.dedup();
         if !seen.contains(&shape) {
             // Each shift puts the shape's first point on a cell of the region.
-            let corners = region.items().iter().filter_map(Value::as_point).map(|cell| cell.step(shape[0].reversed()));
+            let corners =
+                region.items().iter().filter_map(Value::as_coordinates).map(|cell| cell.step(shape[0].reversed()));
             shifts(&shape, corners, |point| region.position_of_point(point).is_some(), &mut placed, budget)?;
             seen.push(shape.clone());
         }

@@ -11,6 +11,7 @@ use crate::definition::fault::{At, Result, counted, fail};
 use crate::definition::limits::{Budget, ITEMS};
 use crate::definition::syntax::{Node, Op, Target};
 use crate::definition::value::{Absent, Bulk, List, ListItems, Table, Value};
+use crate::expr::Expr;
 
 pub(in crate::definition) type Flow = Result<ControlFlow<()>>;
 pub(in crate::definition) const GO_ON: Flow = Ok(ControlFlow::Continue(()));
@@ -18,23 +19,35 @@ pub(in crate::definition) const GO_ON: Flow = Ok(ControlFlow::Continue(()));
 impl Machine<'_> {
     /// Runs `body` for each binding of the names in `clauses`.
     pub fn for_each(&mut self, clauses: &[Node], body: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
-        let Some((clause, inner)) = clauses.split_first() else { return body(self) };
+        self.for_each_where(clauses, None, &mut |machine, _| body(machine))
+    }
+
+    /// As [`for_each`](Self::for_each). Given a `guard`, filters may depend on variables: they are
+    /// added to it, and `body` is told under what condition its binding counts.
+    #[inline]
+    pub(super) fn for_each_where(
+        &mut self,
+        clauses: &[Node],
+        guard: Option<&Expr>,
+        body: &mut impl FnMut(&mut Self, Option<&Expr>) -> Flow,
+    ) -> Flow {
+        let Some((clause, inner)) = clauses.split_first() else { return body(self, guard) };
         let operand = &clause.operands[0];
         let value = self.operand(operand)?;
         let Op::For(target) = &clause.op else {
-            return match value.truth().at(operand.span)? {
-                Value::Bool(true) => self.for_each(inner, body),
-                Value::Bool(false) => GO_ON,
-                other => Err(other
-                    .expected("a constant filter")
-                    .at(operand.span)
-                    .help("for a condition on variables, use `when`, or `a if p else b`")),
+            return match (value.truth().at(operand.span)?, guard) {
+                (Value::Bool(true), _) => self.for_each_where(inner, guard, body),
+                (Value::Bool(false), _) => GO_ON,
+                (Value::Expr(filter), Some(guard)) => self.for_each_where(inner, Some(&(guard & filter)), body),
+                (other, _) => Err(other.expected("a constant filter").at(operand.span).help(
+                    "to filter on variables, use `when`, or put the loop straight in `sum`, `product`, `any` or `all`",
+                )),
             };
         };
         for item in value.items().at(operand.span)? {
             self.budget.spend(1).at(operand.span)?;
             self.bind(target, item)?;
-            let flow = if inner.is_empty() { body(self) } else { self.for_each(inner, body) };
+            let flow = if inner.is_empty() { body(self, guard) } else { self.for_each_where(inner, guard, body) };
             if flow?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
@@ -58,9 +71,8 @@ impl Machine<'_> {
     }
 
     fn unpack(&mut self, parts: &[Target], value: &Value) -> Result<()> {
-        if let (Value::Point(point), [row, col]) = (value, parts) {
-            self.bind(row, Value::Int(point.row.into()))?;
-            return self.bind(col, Value::Int(point.col.into()));
+        if let (Value::Point(point), [_, _]) = (value, parts) {
+            return parts.iter().zip(point.coordinates()).try_for_each(|(part, item)| self.bind(part, item));
         }
         match value.items() {
             Ok(items) if items.len() == parts.len() => {

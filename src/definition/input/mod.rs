@@ -38,6 +38,18 @@ impl Clues {
         let any = self.0.iter().filter(|_| key.as_point().is_some());
         own.chain(any).find_map(|(read, spans)| Some(spans[read.keys().position(key)?]))
     }
+
+    /// The fault in the instance, if `ends` are clues and too few or too many for the pair that `wanted` asks for.
+    pub fn blame_unpaired(&self, ends: &Value, wanted: Span) -> Option<Fault> {
+        let spans: Vec<Span> = ends.members().map(|end| self.find(None, &end)).collect::<Option<_>>()?;
+        let (&last, others) = spans.split_last()?;
+        let fault = Fault::new(match others.len() {
+            0 => "this clue has no partner".into(),
+            _ => format!("this clue is one of {} that go together, and they have to be a pair", spans.len()),
+        });
+        let fault = others.iter().take(2).fold(fault.at(last), |fault, &other| fault.label(other, "another of them"));
+        Some(fault.label(wanted, "this asks for pairs"))
+    }
 }
 
 impl Input {

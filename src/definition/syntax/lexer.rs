@@ -47,7 +47,9 @@ pub(super) fn tokens<'a>(whole: &Text, mut rest: &'a str) -> Result<Vec<Token<'a
                 None => fail!(at whole.span_of(&rest[..1]), "this quote is never closed"),
             },
             [b'.', b'.', b'.', ..] => (Kind::Symbol, 3),
-            [b'*', b'*', ..] | [b'/', b'/', ..] | [b'=' | b'!' | b'<' | b'>', b'=', ..] => (Kind::Symbol, 2),
+            [b'-' | b'=', b'>', ..] | [b'*', b'*', ..] | [b'/', b'/', ..] | [b'=' | b'!' | b'<' | b'>', b'=', ..] => {
+                (Kind::Symbol, 2)
+            }
             [symbol, ..] if b"+-*%<>()[]{},:.?".contains(symbol) => (Kind::Symbol, 1),
             [first, ..] => match rest.find(|c| !is_word(c)).unwrap_or(rest.len()) {
                 0 => return Err(stray(whole, rest)),
@@ -74,7 +76,12 @@ fn stray(whole: &Text, rest: &str) -> Fault {
         "&" => "and",
         "|" => "or",
         "!" | "~" => "not",
-        "^" => "**",
+        "^" => return fault.help("did you mean `**` for a power, or `!=` for exclusive or?"),
+        "\u{2260}" => "!=",
+        "\u{2264}" => "<=",
+        "\u{2265}" => ">=",
+        "\u{2212}" | "\u{2013}" => "-",
+        "\u{d7}" => "*",
         "\u{2018}" | "\u{2019}" => "'",
         _ => return fault,
     };

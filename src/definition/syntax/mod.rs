@@ -1,5 +1,6 @@
 //! Expressions: from the strings of a definition to trees whose names are resolved to slots.
 
+mod habits;
 mod lexer;
 mod parser;
 mod scope;

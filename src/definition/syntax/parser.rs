@@ -1,5 +1,6 @@
 //! The grammar of expressions, which is a part of Python's.
 
+use super::habits::advise;
 use super::lexer::{Kind, Token, is_name, tokens};
 use super::{Mentions, Node, Op, Scope, Signature, Target};
 use crate::definition::fault::{At, Fault, Result, Span, fail, quoted};
@@ -53,7 +54,7 @@ impl<'a, 'g> Parser<'a, 'g> {
     #[cold]
     fn unexpected(&self, wanted: &str) -> Fault {
         let found = if self.peek().kind == Kind::End { "nothing".into() } else { quoted(self.peek().text) };
-        Fault::new(format!("expected {wanted}, found {found}")).at(self.here())
+        advise(Fault::new(format!("expected {wanted}, found {found}")), self.peek().text).at(self.here())
     }
 
     fn deepen(&mut self) -> Result<()> {
@@ -193,7 +194,9 @@ impl<'a, 'g> Parser<'a, 'g> {
         match self.peek() {
             _ if self.eat("row") => Ok(Op::Row),
             _ if self.eat("col") => Ok(Op::Col),
-            Token { kind: Kind::Word, text } => Err(Fault::unknown("field", text, ["row", "col"]).at(self.here())),
+            Token { kind: Kind::Word, text } => {
+                Err(advise(Fault::unknown("field", text, ["row", "col"]), text).at(self.here()))
+            }
             Token { kind: Kind::Number, .. } => fail!(at self.here(), "only whole numbers can be used"),
             _ => Err(self.unexpected("`row` or `col`")),
         }
@@ -291,7 +294,7 @@ impl<'a, 'g> Parser<'a, 'g> {
         let mut operands = Vec::new();
         while !self.eat("}") {
             operands.push(self.expression()?);
-            self.expect(":")?;
+            self.expect(":").map_err(|fault| fault.help("braces make a table; for a set, write a list in brackets"))?;
             operands.push(self.expression()?);
             self.separator("}")?;
         }

@@ -171,11 +171,8 @@ impl<'g> Scope<'g> {
             }
             (None, None) => {
                 let known = self.globals.names(true).chain(Builtin::all().map(|builtin| builtin.name));
-                Err(Fault::unknown(
-                    "function",
-                    name,
-                    known.chain(self.globals.plugins.iter().map(|plugin| &*plugin.name)),
-                ))
+                let known = known.chain(self.globals.plugins.iter().map(|plugin| &*plugin.name));
+                Err(super::habits::advise(Fault::unknown("function", name, known), name))
             }
         }
     }

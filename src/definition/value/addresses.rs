@@ -82,7 +82,7 @@ impl Addresses {
     #[inline]
     pub fn get(&self, value: &Value) -> Option<usize> {
         match (self, value) {
-            (Self::Points(frame), Value::Point(point)) => frame.position(*point),
+            (Self::Points(frame), _) => frame.position(value.as_coordinates()?),
             (Self::Edges(frame), Value::Edge(ends)) => Some(frame.position(ends[0])? * DIRECTIONS + direction(*ends)?),
             (Self::Ints { least, greatest }, _) => value
                 .as_int()

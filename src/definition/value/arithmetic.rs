@@ -84,6 +84,14 @@ impl Operator {
                 TEXT_BYTES.check(a.len() + b.len()).map(|_| Value::from(&*format!("{a}{b}")))
             }
             (Self::Add, Value::Table(a), Value::Table(b)) => a.merge(b),
+            (Self::Add | Self::Subtract, Value::Point(_) | Value::Edge(_) | Value::Shape(_), Value::List(_))
+                if b.as_coordinates().is_some() =>
+            {
+                self.apply(a, &Value::Point(b.point()?))
+            }
+            (Self::Add | Self::Subtract, Value::List(_), Value::Point(_)) if a.as_coordinates().is_some() => {
+                self.apply(&Value::Point(a.point()?), b)
+            }
             (Self::Add, Value::Point(by), shape) | (Self::Add, shape, Value::Point(by))
                 if shape.as_shape().is_some() =>
             {

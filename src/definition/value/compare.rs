@@ -33,6 +33,12 @@ impl Comparison {
             (_, Value::Expr(_), other) | (_, other, Value::Expr(_)) if !other.is_number() && !other.is_variable() => {
                 Err(other.expected("a number"))
             }
+            (_, list @ Value::List(_), other) | (_, other, list @ Value::List(_))
+                if !list.is_constant() && (other.is_number() || matches!(other, Value::Text(_))) =>
+            {
+                let message = format!("{} cannot be compared with {}", list.describe(), other.describe());
+                Err(Fault::new(message).help("compare its items, as in `all(x != 1 for x in xs)`"))
+            }
             _ => self.relate(a, b),
         }
     }
@@ -77,6 +83,8 @@ impl Comparison {
             (_, Value::Choice(choice)) if !(a.is_variable() && b.is_number()) => choice.test(|b| self.relate(a, b)),
             _ if a.is_number() && b.is_number() => Ok(self.on_exprs(a.expr()?, b.expr()?).into()),
             (Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) => self.on_lists(a, b),
+            (Value::Point(point), Value::List(_)) => self.on_lists(&point.coordinates().into_iter().collect(), b),
+            (Value::List(_), Value::Point(point)) => self.on_lists(a, &point.coordinates().into_iter().collect()),
             (Value::Table(_), Value::Table(_)) => self.apply(a, b),
             _ if self.is_equality() => Ok(Value::Bool(self == Self::Unequal)),
             _ => Err(unordered(a, b)),
@@ -117,6 +125,11 @@ impl Comparison {
 #[inline]
 fn membership(item: &Value, within: &Value, wanted: bool) -> Result<Value> {
     let found = match (item, within) {
+        (Value::Int(_) | Value::Expr(_), Value::Table(table))
+            if table.keys().items().iter().all(|key| key.as_point().is_some()) && table.keys().len() > 0 =>
+        {
+            return Err(item.expected("a point").help("`in` sees the keys of a table; `values(t)` lists its values"));
+        }
         (_, Value::Table(table)) if item.is_constant() => table.keys().position(item).is_some(),
         (_, Value::List(list)) if item.is_constant() && list.bulk().constant => list.position(item).is_some(),
         (Value::Point(point), Value::Shape(shape)) => shape.points().binary_search(point).is_ok(),
@@ -186,6 +199,8 @@ impl Value {
         match (self, other) {
             (Self::Bool(_) | Self::Int(_), Self::Bool(_) | Self::Int(_)) => self.as_int().cmp(&other.as_int()),
             (Self::Point(a), Self::Point(b)) => a.cmp(b),
+            (Self::Point(point), list) if list.as_coordinates().is_some() => Some(*point).cmp(&list.as_coordinates()),
+            (list, Self::Point(point)) if list.as_coordinates().is_some() => list.as_coordinates().cmp(&Some(*point)),
             (Self::Text(a), Self::Text(b)) => a.cmp(b),
             (Self::Range(a), Self::Range(b)) => {
                 // Two items settle how ranges go on.

@@ -27,7 +27,8 @@ use super::fault::{Fault, Result};
 use super::limits::ITEMS;
 use crate::expr::Expr;
 
-/// Equality and hashing are by structure, except that a Boolean is its number and a range its list.
+/// Equality and hashing are by structure, except that a Boolean is its number, a range its list,
+/// and a point the list of its row and column.
 #[derive(Clone, Default)]
 // A tag that fills its word is never copied in pieces, which would stall the processor at each move.
 #[repr(u64)]
@@ -75,9 +76,22 @@ impl Value {
         if let Self::Point(point) = *self { Some(point) } else { None }
     }
 
+    /// A point, or the point that two numbers such as `(2, 3)` stand for.
+    #[inline]
+    pub fn as_coordinates(&self) -> Option<Point> {
+        match self {
+            Self::Point(point) => Some(*point),
+            Self::List(_) | Self::Range(_) => {
+                let mut items = self.items().ok().filter(|items| items.len() == 2)?;
+                Point::new(items.next()?.as_int()?, items.next()?.as_int()?).ok()
+            }
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn point(&self) -> Result<Point> {
-        self.as_point().ok_or_else(|| self.expected_constant("a point"))
+        self.as_coordinates().ok_or_else(|| self.expected_constant("a point"))
     }
 
     /// The ends of an edge, or the items of a list of two.
@@ -265,6 +279,7 @@ impl PartialEq for Value {
         match (self, other) {
             (Self::Point(a), Self::Point(b)) => a == b,
             (Self::Bool(_) | Self::Int(_), _) => self.as_int() == other.as_int(),
+            (Self::Point(point), other) | (other, Self::Point(point)) => other.as_coordinates() == Some(*point),
             (Self::None, Self::None) => true,
             (Self::Edge(a), Self::Edge(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => Arc::ptr_eq(a, b) || a == b,
@@ -289,7 +304,7 @@ impl Hash for Value {
         match self {
             Self::None => {}
             Self::Bool(_) | Self::Int(_) => self.as_int().hash(state),
-            Self::Point(point) => point.hash(state),
+            Self::Point(point) => point.coordinates().iter().for_each(|item| item.hash(state)),
             Self::Edge(ends) => ends.hash(state),
             Self::Text(text) => text.hash(state),
             Self::Shape(shape) => shape.digest().hash(state),

@@ -48,6 +48,12 @@ impl Point {
         (i64::from(self.row) << 32) + i64::from(self.col)
     }
 
+    /// The row and the column.
+    #[inline]
+    pub fn coordinates(self) -> [Value; 2] {
+        [self.row, self.col].map(|coordinate| Value::Int(coordinate.into()))
+    }
+
     /// A cell of a grid, whose size has been checked.
     pub const fn of_grid(row: usize, col: usize) -> Self {
         Self { row: row as i32, col: col as i32 }

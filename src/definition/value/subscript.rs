@@ -40,6 +40,7 @@ impl Value {
                 List::try_from_iter(subscript.items()?.map(|key| self.subscript(&key))).map(Self::from)
             }
             (Self::Table(_), Self::List(key)) if !key.bulk().constant => self.subscript_by_parts(key.items()),
+            (Self::Point(point), _) => point.coordinates().into_iter().collect::<Self>().subscript(subscript),
             (Self::Table(table), _) => table.get(subscript).cloned().map_or_else(|| table.read_absent(subscript), Ok),
             _ => {
                 let mut items = self.items().map_err(|_| self.expected("a list or a table"))?;

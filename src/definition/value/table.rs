@@ -64,10 +64,17 @@ impl Table {
     /// What the table reads at `key`, which it lacks.
     pub fn read_absent(&self, key: &Value) -> Result<Value> {
         match (self.absent, key) {
+            (_, Value::List(_)) if self.may_hold_points() => self.read_absent(&Value::Point(key.point()?)),
             (Absent::Zero, Value::Point(_) | Value::Edge(_)) => Ok(Value::Int(0)),
             (Absent::None, Value::Point(_) | Value::Int(_)) => Ok(Value::None),
             _ => Err(self.no_key(key)),
         }
+    }
+
+    /// Whether its keys are points, or it has none to tell by.
+    #[inline]
+    fn may_hold_points(&self) -> bool {
+        matches!(self.keys.items().first(), None | Some(Value::Point(_)))
     }
 
     #[cold]
@@ -81,6 +88,11 @@ impl Table {
     pub fn gathers(&self, subscript: &Value) -> bool {
         match subscript {
             Value::Edge(_) | Value::Shape(_) => !self.keys.bulk().has_shapes,
+            Value::List(list)
+                if list.len() == 2 && list.items().iter().all(Value::is_number) && self.may_hold_points() =>
+            {
+                false
+            }
             Value::List(_) | Value::Range(_) if !self.keys.bulk().has_lists => true,
             Value::List(list) => (list.len() == 0 || list.bulk().has_lists) && self.keys.position(subscript).is_none(),
             _ => false,
