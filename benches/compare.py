@@ -32,6 +32,7 @@ class Founding:
     puzzle: str
     instance: str
     answer: str
+    command: str = "run"
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,13 @@ FOUNDING = [
         "magic-star",
         "....x....\n.x.x.x.x.\n..x...x..\n.x.x.x.x.\n....x....\n",
         "....A....\n.B.D.L.H.\n..J...F..\n.K.E.C.G.\n....I....\n",
+    ),
+    Founding(
+        "Magic Star, empty, counting all 960",
+        "magic-star",
+        "....x....\n.x.x.x.x.\n..x...x..\n.x.x.x.x.\n....x....\n",
+        "960\n",
+        command="count",
     ),
     Founding("Seven Princesses, five S", "seven-princesses", "YYYYY\nSYSYS\nYYYYY\nYSYYS\nYYYYY\n", "2\n"),
     Founding("Seven Princesses, all S", "seven-princesses", "SSSSS\n" * 5, "3546\n"),
@@ -145,7 +153,7 @@ def time_founding(cases: list[Founding], pleiad: str, rounds: int) -> None:
     cat = find("cat")
     heading("Puzzle", "pleiad", "`cat`", "Times `cat`")
     for case in cases:
-        solve = Side([pleiad, "run", case.puzzle], case.answer)
+        solve = Side([pleiad, case.command, case.puzzle], case.answer)
         ours, theirs = race(solve, Side([cat], case.instance), rounds * SHORT_RUNS_A_ROUND, case.instance)
         row(case.title, f"{ours * 1000:.2f} ms", f"{theirs * 1000:.2f} ms", f"{ours / theirs:.1f}")
 
