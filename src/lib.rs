@@ -48,7 +48,9 @@ pub use model::{
     Automaton, Branch, Constraint, Error, Goal, Guess, Input, Model, Order, Pick, Post, Shortcut, Solution, Try,
 };
 pub use num_bigint::BigUint;
-pub use solver::{Assuming, Incremental, Method, Optimum, Outcome, Sample, Solver, Stats, Verdict};
+pub use solver::{
+    Assuming, Incremental, InvalidPart, Method, Optimum, Outcome, Part, Sample, Shard, Snapshot, Solver, Stats, Verdict,
+};
 
 /// All that building a model, solving it and writing a constraint usually need.
 pub mod prelude {

@@ -325,6 +325,11 @@ impl Engine {
         listeners + self.exclusions.degree(slot) + usize::from(in_clauses)
     }
 
+    /// Roughly the bytes that it holds.
+    pub fn memory(&self) -> usize {
+        self.store.memory() + self.clauses.memory()
+    }
+
     /// The constraint whose propagator ran last.
     pub fn running(&self) -> Option<usize> {
         match self.store.reason.cause() {

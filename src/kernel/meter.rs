@@ -68,6 +68,11 @@ static HALF_OF_MEMORY: LazyLock<u64> = LazyLock::new(|| {
 });
 
 impl Limits {
+    /// The bytes that a run may hold.
+    pub(crate) fn memory_cap(&self) -> u64 {
+        self.memory.unwrap_or_else(|| *HALF_OF_MEMORY)
+    }
+
     /// Whether a run that holds `bytes` has to stop now.
     pub(crate) fn check(&self, bytes: usize) -> Result<(), Stop> {
         // Asking the system costs more than a small puzzle does, so small runs never ask.

@@ -22,6 +22,7 @@ pub(super) enum Branches {
 }
 
 /// One branch.
+#[derive(Clone, Copy)]
 pub(super) enum Decision {
     Literal(BoolVar),
     Range(IntVar, i64, i64),
@@ -93,7 +94,10 @@ impl Branches {
             }
             Self::ValuesFrom { x, from, left } => {
                 let value = store.next_from(x, from)?;
-                (Decision::Range(x, value, value), Self::ValuesFrom { x, from: value + 1, left: left - 1 })
+                (
+                    Decision::Range(x, value, value),
+                    Self::ValuesFrom { x, from: value + 1, left: left.saturating_sub(1) },
+                )
             }
             Self::Both(literal) => (Decision::Literal(literal), Self::Last(!literal)),
             Self::Last(literal) => (Decision::Literal(literal), Self::None),

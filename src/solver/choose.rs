@@ -2,23 +2,20 @@
 
 use num_bigint::BigUint;
 
+use super::bookmark::Divisible;
 use super::depth_first::DepthFirst;
 use super::learning::Learning;
-use super::search::{Progress, Search, Step, Task};
+use super::search::{Job, Progress, Search, Step, Task};
 use super::{Method, Stats, cover};
-use crate::kernel::{Limits, Meter, Stop};
-use crate::model::{Error, Lowering, Model, Solution};
+use crate::kernel::{Limits, Meter, Network, Stop};
+use crate::model::{Error, Layout, Lowering, Solution};
 
 /// Backtracking that meets this many dead ends with no more than [`FEW`] solutions hands over to learning.
 const TRIAL: u64 = 20_000;
 const FEW: usize = 16;
 
-pub(super) fn search<'m>(
-    model: &'m Model,
-    task: Task<'m>,
-    method: Method,
-    limits: &Limits,
-) -> Result<Box<dyn Search + 'm>, Error> {
+pub(super) fn search<'m>(job: Job<'m>, limits: &Limits) -> Result<Box<dyn Search + 'm>, Error> {
+    let Job { model, task, method, .. } = job;
     let method = if method == Method::Sweep { Method::Auto } else { method };
     let is_hinted = model.has_hints() && !matches!(task, Task::Ordered);
     let learns_at_once = match method {
@@ -26,10 +23,10 @@ pub(super) fn search<'m>(
         _ => method == Method::Learning,
     };
     if learns_at_once {
-        return Ok(Box::new(learning(model, task, limits, Vec::new())?));
+        return Ok(Box::new(learning(job, limits, Vec::new())?));
     }
     let mut meter = Meter::new(limits.clone());
-    let (network, layout) = model.lower(Lowering { learning: false, objective: task.expression() }, &mut meter)?;
+    let (network, layout) = lower(job, false, &mut meter)?;
     let may_cover = matches!(task, Task::Find | Task::List | Task::Count) && layout.is_determined;
     let wants_cover = method == Method::Cover || (method == Method::Auto && !is_hinted);
     // Learning seldom pays on an exhaustive search of a few large domains, or where the author chose the order.
@@ -51,16 +48,24 @@ pub(super) fn search<'m>(
         search: first,
         seen: Some(Vec::new()),
         earlier: Stats::default(),
-        model,
-        task,
+        earlier_work: 0,
+        job,
         limits: limits.clone(),
     }))
 }
 
-fn learning(model: &Model, task: Task, limits: &Limits, seen: Vec<Solution>) -> Result<Learning, Error> {
+fn lower(job: Job, learning: bool, meter: &mut Meter) -> Result<(Network, Layout), Error> {
+    let (mut network, layout) = job.model.lower(Lowering { learning, objective: job.task.expression() }, meter)?;
+    for atom in job.within {
+        network.prune(|store| store.set_bounds(atom.x, atom.low, atom.high));
+    }
+    Ok((network, layout))
+}
+
+fn learning(job: Job, limits: &Limits, seen: Vec<Solution>) -> Result<Learning, Error> {
     let mut meter = Meter::new(limits.clone());
-    let (network, layout) = model.lower(Lowering { learning: true, objective: task.expression() }, &mut meter)?;
-    Ok(Learning::new(network, layout, task, meter, seen))
+    let (network, layout) = lower(job, true, &mut meter)?;
+    Ok(Learning::new(network, layout, job.task, meter, seen))
 }
 
 /// Backtracks at first, and learns if solutions turn out to be scarce.
@@ -69,27 +74,32 @@ struct Trial<'m> {
     /// The solutions so far, until the trial is over.
     seen: Option<Vec<Solution>>,
     earlier: Stats,
-    model: &'m Model,
-    task: Task<'m>,
+    earlier_work: u64,
+    job: Job<'m>,
     limits: Limits,
 }
 
 impl Search for Trial<'_> {
     fn advance(&mut self, conflict_limit: u64) -> Result<Step, Stop> {
-        let Some(mut seen) = self.seen.take() else { return self.search.advance(conflict_limit) };
+        let Some(mut seen) = self.seen.take() else {
+            return self.search.advance(conflict_limit.saturating_sub(self.earlier.conflicts));
+        };
         let step = self.search.advance(conflict_limit.min(TRIAL))?;
         if step == Step::Paused && conflict_limit > TRIAL {
             if self.search.multiplicity() == 1u32.into() {
-                match learning(self.model, self.task, &self.limits, seen) {
-                    Ok(learning) => self.earlier = std::mem::replace(&mut self.search, Box::new(learning)).stats(),
+                match learning(self.job, &self.limits, seen) {
+                    Ok(learning) => {
+                        let earlier = std::mem::replace(&mut self.search, Box::new(learning));
+                        (self.earlier, self.earlier_work) = (earlier.stats(), earlier.progress().work);
+                    }
                     Err(Error::Stopped(stop)) => return Err(stop),
                     // Backtracking took the model, so it can go on with it.
                     Err(_) => {}
                 }
             }
-            return self.search.advance(conflict_limit);
+            return self.advance(conflict_limit);
         }
-        seen.extend((step == Step::Solution).then(|| Solution::new(self.model, self.search.words())));
+        seen.extend((step == Step::Solution).then(|| Solution::new(self.job.model, self.search.words())));
         self.seen = Some(seen).filter(|seen| seen.len() <= FEW);
         Ok(step)
     }
@@ -104,11 +114,16 @@ impl Search for Trial<'_> {
     }
 
     fn progress(&self) -> Progress {
-        self.search.progress()
+        let now = self.search.progress();
+        Progress { work: now.work + self.earlier_work, ..now }
     }
 
     fn multiplicity(&self) -> BigUint {
         self.search.multiplicity()
+    }
+
+    fn divisible(&mut self) -> Option<&mut dyn Divisible> {
+        self.search.divisible().filter(|_| self.seen.is_none())
     }
 
     fn running(&self) -> Option<usize> {

@@ -4,11 +4,15 @@
 //! search goes first. The sweep gets a small share of the work, and all that it needs once it
 //! expects to end well before the search does.
 
+use std::cell::OnceCell;
+
 use num_bigint::BigUint;
 
-use super::search::{Checked, Progress, Task};
+use super::run::Run;
+use super::search::{Progress, Task};
+use super::shard::{AnyOf, Subproblem};
 use super::sweep::{Budget, Sweep};
-use super::{Method, Solver};
+use super::{Method, Snapshot, Solver};
 use crate::kernel::State;
 use crate::model::{Error, Model};
 
@@ -28,24 +32,33 @@ const SMALL_SHARE: u64 = 128;
 /// A search that has found this many solutions will have to find every one. Until then, it may end at any moment.
 const PLENTY: u64 = 32;
 
+/// A sweep of some subproblems, which is set up when it is first needed.
+struct LazySweep<'m> {
+    subproblems: &'m [Subproblem],
+    /// The model, with the constraint to lie in one of them.
+    narrowed: &'m OnceCell<Model>,
+    sweep: Option<Sweep<'m>>,
+}
+
 impl<'m> Solver<'m> {
     /// Leaves the count in `total` or, after an error, the solutions found so far.
-    pub(super) fn count_into(&mut self, total: &mut BigUint) -> Result<(), Error> {
-        let mut sweep = None;
+    pub(super) fn count_into(&mut self, total: &mut BigUint, subproblems: &[Subproblem]) -> Result<(), Error> {
+        let narrowed = &OnceCell::new();
+        let mut sweep = LazySweep { subproblems, narrowed, sweep: None };
         if self.method == Method::Sweep && self.sweep_into(total, &mut sweep, Budget::UNLIMITED)? {
             return Ok(());
         }
-        let mut search = self.start(Task::Count)?;
-        let (mut found, mut turn) = (0, if self.method == Method::Auto { FIRST_TURN } else { u64::MAX });
+        let mut search = Run::new(self, Task::Count, subproblems);
+        let mut turn = if self.method == Method::Auto { FIRST_TURN } else { u64::MAX };
         let mut earlier = cost(&search);
         loop {
-            let is_over = search.count(&mut found, turn);
-            (*total, self.stats) = (search.search.multiplicity() * found, search.stats());
+            let is_over = search.count(turn);
+            (*total, self.stats) = (search.total(), search.stats());
             if is_over? {
                 return Ok(());
             }
             let now = cost(&search);
-            if let Some(budget) = self.budget(std::mem::replace(&mut earlier, now), now, found)
+            if let Some(budget) = self.budget(std::mem::replace(&mut earlier, now), now, search.tally().found)
                 && self.sweep_into(total, &mut sweep, budget)?
             {
                 return Ok(());
@@ -55,17 +68,30 @@ impl<'m> Solver<'m> {
     }
 
     /// Starts or resumes the sweep, and says whether it has finished.
-    fn sweep_into(
-        &mut self,
-        total: &mut BigUint,
-        sweep: &mut Option<Sweep<'m>>,
-        budget: Budget,
-    ) -> Result<bool, Error> {
-        let sweep = match sweep {
-            Some(sweep) => sweep,
-            None => sweep.insert(Sweep::new(self.model, &self.limits, false)?),
+    fn sweep_into<'s>(&mut self, total: &mut BigUint, lazy: &mut LazySweep<'s>, budget: Budget) -> Result<bool, Error>
+    where
+        'm: 's,
+    {
+        let narrow = || {
+            let mut model = self.model.clone();
+            model.add(AnyOf(lazy.subproblems.to_vec()));
+            model
         };
-        let count = sweep.run(budget);
+        let model =
+            if lazy.subproblems.iter().any(Vec::is_empty) { self.model } else { lazy.narrowed.get_or_init(narrow) };
+        let sweep = match &mut lazy.sweep {
+            Some(sweep) => sweep,
+            sweep => sweep.insert(Sweep::new(model, &self.limits, false)?),
+        };
+        let mut reporter = self.reporter();
+        let watch = &mut |sweep: &Sweep| {
+            let Progress { work, share_done } = sweep.progress();
+            if reporter.is_due(work) {
+                let (solutions, stats) = (total.clone(), sweep.stats());
+                reporter.tell(&Snapshot { share_done: Some(share_done), solutions, objective: None, stats });
+            }
+        };
+        let count = sweep.run_watched(budget, watch);
         if self.method == Method::Sweep || matches!(count, Ok(Some(_))) {
             self.stats = sweep.stats();
         }
@@ -100,8 +126,8 @@ impl<'m> Solver<'m> {
 }
 
 /// The search's progress, in the sweep's units of work.
-fn cost(search: &Checked) -> Progress {
-    let (progress, stats) = (search.search.progress(), search.stats());
+fn cost(search: &Run) -> Progress {
+    let (progress, stats) = (search.progress(), search.stats());
     let per_node = if stats.method == Method::Cover { 0 } else { NODE };
     Progress { work: SEARCH_UNIT * progress.work + per_node * stats.nodes, ..progress }
 }

@@ -44,7 +44,7 @@ impl<'m> Solver<'m> {
         let mut meter = Meter::new(self.limits.clone());
         let (network, layout) = self.model.lower(Lowering { learning: true, objective: None }, &mut meter)?;
         let search = Box::new(Learning::new(network, layout, Task::Find, meter, Vec::new()));
-        Ok(Incremental { search: Checked { model: self.model, search }, failure: None })
+        Ok(Incremental { search: Checked::new(self.model, search), failure: None })
     }
 }
 

@@ -1,28 +1,40 @@
 //! Answers questions about a model, by whichever method suits it.
 
+mod bookmark;
 mod branching;
 mod choose;
 mod counting;
 mod cover;
 mod depth_first;
+mod driver;
 mod incremental;
 mod learning;
 mod objective;
 mod outcome;
 mod random;
+mod run;
 mod search;
+mod shard;
 mod sweep;
+mod threads;
+mod watch;
 
 use num_bigint::BigUint;
 
 use crate::expr::Expr;
 use crate::kernel::Limits;
 use crate::model::{Error, Model, Shortcuts, Solution};
-use search::{Checked, Task};
+use run::{Run, WHOLE};
+use search::Task;
+use shard::Subproblem;
+use threads::Pace;
+use watch::Watcher;
 
 pub use incremental::{Assuming, Incremental};
 pub use outcome::{Method, Optimum, Outcome, Stats, Verdict};
 pub use random::Sample;
+pub use shard::{InvalidPart, Part, Shard};
+pub use watch::Snapshot;
 
 /// Answers questions about a [`Model`]. Each starts afresh, and every solution that it gives has
 /// been checked against [`is_satisfied`](crate::Constraint::is_satisfied).
@@ -44,13 +56,24 @@ pub struct Solver<'m> {
     model: &'m Model,
     limits: Limits,
     method: Method,
+    threads: usize,
+    pace: Pace,
+    watcher: Option<Watcher<'m>>,
     stats: Stats,
 }
 
 impl<'m> Solver<'m> {
-    /// A solver with no deadline, which chooses its own method.
+    /// A solver on one thread and with no deadline, which chooses its own method.
     pub fn new(model: &'m Model) -> Self {
-        Self { model, limits: Limits::default(), method: Method::Auto, stats: Stats::default() }
+        Self {
+            model,
+            limits: Limits::default(),
+            method: Method::Auto,
+            threads: 1,
+            pace: Pace::USUAL,
+            watcher: None,
+            stats: Stats::default(),
+        }
     }
 
     /// Sets when to give up.
@@ -61,6 +84,19 @@ impl<'m> Solver<'m> {
     /// Overrides the choice of method.
     pub fn method(self, method: Method) -> Self {
         Self { method, ..self }
+    }
+
+    /// Lets a long backtracking search use this many threads, or with 0 one for each core.
+    ///
+    /// The results, and their order, are those of one thread. The threads start only after some
+    /// milliseconds of work and share the memory limit. Clause learning and the sweep use one.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Starts threads at once, and divides the work at every step.
+    pub(crate) fn eager(self) -> Self {
+        Self { pace: Pace::EAGER, ..self }
     }
 
     /// What the latest search did.
@@ -99,7 +135,7 @@ impl<'m> Solver<'m> {
 
     /// The number of solutions.
     pub fn count(&mut self) -> Result<Outcome<BigUint>, Error> {
-        Outcome::of(|total| self.count_into(total))
+        Outcome::of(|total| self.count_into(total, WHOLE))
     }
 
     /// A solution with the least value of `objective`, among those where that is defined.
@@ -114,15 +150,20 @@ impl<'m> Solver<'m> {
 
     /// Every solution, each found as it is asked for. An error, [`Error::Stopped`] too, is the last item.
     pub fn solutions(&mut self) -> impl Iterator<Item = Result<Solution, Error>> + use<'_, 'm> {
-        let mut state = Some(self.start(Task::List));
+        self.list(WHOLE)
+    }
+
+    fn list<'s>(
+        &'s mut self,
+        subproblems: &'s [Subproblem],
+    ) -> impl Iterator<Item = Result<Solution, Error>> + use<'s, 'm> {
+        let mut state = Some(Run::new(self, Task::List, subproblems));
         std::iter::from_fn(move || {
-            let step = state.take()?.and_then(|mut search| {
-                let next = search.next();
-                self.stats = search.stats();
-                state = matches!(next, Ok(Some(_))).then_some(Ok(search));
-                next
-            });
-            step.transpose()
+            let run = state.as_mut()?;
+            let next = run.next();
+            self.stats = run.stats();
+            state.take_if(|_| !matches!(next, Ok(Some(_))));
+            next.transpose()
         })
     }
 
@@ -130,7 +171,7 @@ impl<'m> Solver<'m> {
     fn find<T: Default>(
         &mut self,
         shortcuts: Option<Shortcuts>,
-        answer: impl FnOnce(&mut Checked, &mut T) -> Result<(), Error>,
+        answer: impl FnOnce(&mut Run, &mut T) -> Result<(), Error>,
     ) -> Result<Outcome<T>, Error> {
         let Some(shortcuts) = shortcuts else { return self.run(Task::Find, answer) };
         let mut narrowed = self.model.clone();
@@ -151,21 +192,13 @@ impl<'m> Solver<'m> {
         })
     }
 
-    fn start<'t>(&mut self, task: Task<'t>) -> Result<Checked<'t>, Error>
-    where
-        'm: 't,
-    {
-        self.stats = Stats { method: self.method, ..Stats::default() };
-        Ok(Checked { model: self.model, search: choose::search(self.model, task, self.method, &self.limits)? })
-    }
-
     fn run<T: Default>(
         &mut self,
         task: Task,
-        answer: impl FnOnce(&mut Checked, &mut T) -> Result<(), Error>,
+        answer: impl FnOnce(&mut Run, &mut T) -> Result<(), Error>,
     ) -> Result<Outcome<T>, Error> {
         Outcome::of(|so_far| {
-            let mut search = self.start(task)?;
+            let mut search = Run::new(self, task, WHOLE);
             let result = answer(&mut search, so_far);
             self.stats = search.stats();
             result

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::search::{Step, Task};
+use super::search::{Job, Step, Task};
 use super::sweep::{Budget, Sweep, random_value};
 use super::{Assuming, Method, Outcome, Solver};
 use crate::expr::Expr;
@@ -69,7 +69,8 @@ impl Solver<'_> {
 
     /// One of all the solutions, unless listing them takes too long.
     fn draw_from_list(&mut self, rng: &mut Rng) -> Result<Option<Option<Solution>>, Error> {
-        let (mut search, mut drawn) = (self.start(Task::List)?, None);
+        let job = Job { model: self.model, task: Task::List, method: self.method, within: &[] };
+        let (mut search, mut drawn) = (job.start(&self.limits)?, None);
         for seen in 1..=MOST_LISTED {
             let step = search.advance(MOST_CONFLICTS)?;
             self.stats = search.stats();

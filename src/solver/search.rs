@@ -1,13 +1,16 @@
 //! What the methods have in common: each steps from one solution to the next.
 
+use std::ops::{Add, Sub};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use num_bigint::BigUint;
 
-use super::Stats;
+use super::bookmark::{Bookmark, Divisible};
 use super::objective::Objective;
+use super::shard::Atom;
+use super::{Method, Stats, choose};
 use crate::expr::Expr;
-use crate::kernel::{IntVar, Stop};
+use crate::kernel::{IntVar, Limits, Stop};
 use crate::model::{Error, Model, Solution};
 
 /// What a search is for.
@@ -33,6 +36,65 @@ impl<'e> Task<'e> {
     /// `x` is the variable that the expression was lowered to.
     pub fn objective(self, x: Option<IntVar>) -> Option<Objective> {
         Some(Objective::new(x?, matches!(self, Self::Improve { upward: true, .. })))
+    }
+}
+
+/// All that it takes to set up a search.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'m> {
+    pub model: &'m Model,
+    pub task: Task<'m>,
+    pub method: Method,
+    /// Only the solutions in which these hold are wanted.
+    pub within: &'m [Atom],
+}
+
+impl<'m> Job<'m> {
+    pub fn start(self, limits: &Limits) -> Result<Checked<'m>, Error> {
+        Ok(Checked::new(self.model, choose::search(self, limits)?))
+    }
+
+    /// The size of a solution, if the job lists them.
+    pub fn solution_bytes(self) -> u64 {
+        let words = if matches!(self.task, Task::List) { self.model.store.words.len() + 4 } else { 0 };
+        (words * size_of::<u64>()) as u64
+    }
+}
+
+/// What one search, or several together, have done.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    /// Solutions, each of which may stand for many.
+    pub found: u64,
+    pub nodes: u64,
+    pub conflicts: u64,
+    pub work: u64,
+}
+
+impl Tally {
+    fn combine(self, other: Self, by: fn(u64, u64) -> u64) -> Self {
+        Self {
+            found: by(self.found, other.found),
+            nodes: by(self.nodes, other.nodes),
+            conflicts: by(self.conflicts, other.conflicts),
+            work: by(self.work, other.work),
+        }
+    }
+}
+
+impl Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.combine(other, u64::add)
+    }
+}
+
+impl Sub for Tally {
+    type Output = Self;
+
+    fn sub(self, earlier: Self) -> Self {
+        self.combine(earlier, u64::sub)
     }
 }
 
@@ -92,6 +154,11 @@ pub(super) trait Search {
         1u32.into()
     }
 
+    /// Itself, if it can share its work now.
+    fn divisible(&mut self) -> Option<&mut dyn Divisible> {
+        None
+    }
+
     /// The constraint whose code ran last.
     fn running(&self) -> Option<usize> {
         None
@@ -102,9 +169,30 @@ pub(super) trait Search {
 pub(super) struct Checked<'m, S: ?Sized = dyn Search + 'm> {
     pub model: &'m Model,
     pub search: Box<S>,
+    /// The solutions that its slices have come to.
+    pub found: u64,
 }
 
-impl<S: Search + ?Sized> Checked<'_, S> {
+impl<'m, S: Search + ?Sized> Checked<'m, S> {
+    pub fn new(model: &'m Model, search: Box<S>) -> Self {
+        Self { model, search, found: 0 }
+    }
+
+    pub fn tally(&self) -> Tally {
+        let Stats { nodes, conflicts, .. } = self.stats();
+        Tally { found: self.found, nodes, conflicts, work: self.search.progress().work }
+    }
+
+    /// # Panics
+    /// If the search is not one that backtracks.
+    pub fn divisible(&mut self) -> &mut dyn Divisible {
+        self.search.divisible().expect("only a search that backtracks is shared")
+    }
+
+    pub fn resume(&mut self, bookmark: &Bookmark) -> Result<(), Error> {
+        self.guarded(|search| search.divisible().expect("only a search that backtracks is shared").resume(bookmark))
+    }
+
     pub fn stats(&self) -> Stats {
         self.search.stats()
     }
@@ -128,23 +216,30 @@ impl<S: Search + ?Sized> Checked<'_, S> {
         (self.advance(u64::MAX)? == Step::Solution).then(|| self.solution()).transpose()
     }
 
-    /// Adds solutions to `count` until it, or the number of dead ends, reaches `limit`, and says whether
-    /// they have run out. Checking each would cost more than finding it, so the checks grow ever further apart.
-    pub fn count(&mut self, count: &mut u64, limit: u64) -> Result<bool, Error> {
-        while *count < limit {
-            let next_check = count.saturating_mul(4).clamp(1, limit);
-            let skip = |search: &mut S| loop {
-                let step = search.advance(limit)?;
-                *count += u64::from(step == Step::Solution);
-                if step != Step::Solution || *count == next_check {
+    /// Goes on to the next solution, or pauses after so many more dead ends. A count passes over
+    /// solutions, and pauses after so many more of those too.
+    pub fn slice(&mut self, task: Task, solutions: u64, conflicts: u64) -> Result<Step, Error> {
+        let conflict_limit = self.stats().conflicts + conflicts;
+        if !matches!(task, Task::Count) {
+            return self.advance(conflict_limit).inspect(|&step| self.found += u64::from(step == Step::Solution));
+        }
+        // Checking each solution would cost more than finding it, so the checks grow ever further apart.
+        let next_check = 1 << (self.found.checked_ilog2().map_or(0, |power| power + 2) & !1);
+        let (mut found, limit) = (self.found, (self.found + solutions).min(next_check));
+        let step = self.guarded(|search| {
+            loop {
+                let step = search.advance(conflict_limit)?;
+                found += u64::from(step == Step::Solution);
+                if step != Step::Solution || found == limit {
                     return Ok(step);
                 }
-            };
-            match self.guarded(skip)? {
-                Step::Solution => drop(self.solution()?),
-                step => return Ok(step == Step::Exhausted),
             }
+        });
+        self.found = found;
+        match step? {
+            Step::Solution if found == next_check => self.solution().map(|_| Step::Paused),
+            Step::Solution => Ok(Step::Paused),
+            step => Ok(step),
         }
-        Ok(false)
     }
 }

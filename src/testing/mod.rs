@@ -6,6 +6,7 @@ mod brute_force;
 mod case;
 mod check;
 mod dives;
+mod division;
 mod goals;
 mod shrink;
 
@@ -17,6 +18,8 @@ use crate::solver::{Method, Solver};
 
 pub use case::Case;
 pub use check::{Failure, check, check_seeds};
+
+pub use division::audit_division;
 
 /// What an [`audit`] found wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

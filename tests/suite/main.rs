@@ -24,3 +24,4 @@ mod pitfalls;
 mod plugins;
 mod project;
 mod sweep;
+mod threads;

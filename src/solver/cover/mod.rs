@@ -4,10 +4,12 @@
 //! An *option* is one value of one variable, and an *item* is a set of options of which one must be
 //! taken. A node is the set of options still possible, so a step is a few ANDs and nothing is undone.
 
+mod divide;
 mod matrix;
 
 use num_bigint::BigUint;
 
+use super::bookmark::Divisible;
 use super::search::{Progress, Search, Step};
 use super::{Method, Stats};
 use crate::kernel::{Meter, Network, Stop, set_bits};
@@ -102,6 +104,14 @@ impl<const N: usize> Cover<N> {
         })
     }
 
+    /// Makes the root, and says whether it is a solution.
+    fn start(&mut self) -> bool {
+        self.started = true;
+        let mut all = [0; N];
+        (0..self.matrix.item_count).for_each(|item| all[item / 64] |= 1 << (item % 64));
+        self.expand(all, [0; N])
+    }
+
     /// Makes a node of the options below the deepest one, and says whether it is a solution.
     #[inline]
     fn expand(&mut self, unmet: Items<N>, mut forced: Items<N>) -> bool {
@@ -119,12 +129,8 @@ impl<const N: usize> Cover<N> {
 impl<const N: usize> Search for Cover<N> {
     fn advance(&mut self, conflict_limit: u64) -> Result<Step, Stop> {
         let width = self.matrix.width;
-        if !std::mem::replace(&mut self.started, true) {
-            let mut all = [0; N];
-            (0..self.matrix.item_count).for_each(|item| all[item / 64] |= 1 << (item % 64));
-            if self.expand(all, [0; N]) {
-                return Ok(Step::Solution);
-            }
+        if !self.started && self.start() {
+            return Ok(Step::Solution);
         }
         while let Some(depth) = self.path.len().checked_sub(1) {
             let node = &mut self.path[depth];
@@ -177,6 +183,10 @@ impl<const N: usize> Search for Cover<N> {
             (node.begun, node.begun + left)
         };
         Progress::along(self.path.iter().enumerate().map(branches), self.meter.work)
+    }
+
+    fn divisible(&mut self) -> Option<&mut dyn Divisible> {
+        Some(self)
     }
 
     fn multiplicity(&self) -> BigUint {

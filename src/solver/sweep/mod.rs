@@ -90,6 +90,11 @@ impl<'m> Sweep<'m> {
 
     /// The count, unless the budget runs out, the model does not suit a sweep or it reaches the memory cap.
     pub fn run(&mut self, budget: Budget) -> Result<Option<BigUint>, Error> {
+        self.run_watched(budget, &mut |_| ())
+    }
+
+    /// Like [`run`](Self::run), and calls `watch` before each batch of states.
+    pub fn run_watched(&mut self, budget: Budget, watch: &mut dyn FnMut(&Self)) -> Result<Option<BigUint>, Error> {
         let Some(root) = &self.root else { return Ok(Some(BigUint::ZERO)) };
         let (model, multiplicity) = (root.model, root.multiplicity());
         loop {
@@ -106,6 +111,7 @@ impl<'m> Sweep<'m> {
             if !self.may_go_on(budget) {
                 return Ok(None);
             }
+            watch(self);
             let (pass, meter) = (&mut *self.passes[on_trial], &mut self.meter);
             let before = pass.position();
             match guarded(model, pass, |pass| pass.advance(meter)) {

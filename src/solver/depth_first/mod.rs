@@ -3,13 +3,16 @@
 //! The answers are fixed first. Whatever is still open then need only have some value, so its
 //! branches are dropped at the first solution, and no two solutions have the same answers.
 
+mod divide;
+
 use num_bigint::BigUint;
 
-use super::branching::Branches;
+use super::bookmark::Divisible;
+use super::branching::{Branches, Decision};
 use super::objective::Objective;
 use super::search::{Progress, Search, Stage, Step, Task};
 use super::{Method, Stats};
-use crate::kernel::{Engine, Halt, Meter, Network, State, Stop};
+use crate::kernel::{BoolVar, Engine, Halt, Meter, Network, State, Stop};
 use crate::model::{Hint, Layout, Pick, Strategy, Try};
 
 /// Everything before this place in the phases is fixed.
@@ -23,6 +26,8 @@ struct Node {
     branches: Branches,
     /// How many of them have been begun.
     begun: u32,
+    /// The latest of those.
+    taken: Decision,
     cursor: Cursor,
     /// How many improvements the domains at this node reflect.
     improvements: u64,
@@ -41,6 +46,10 @@ pub(super) struct DepthFirst {
     objective: Option<Objective>,
     improvements: u64,
     stage: Stage,
+    /// Whether it has been resumed at domains that are not a node yet.
+    stands: bool,
+    /// Whether resuming it has found that the root holds no more solutions.
+    is_refuted: bool,
     is_counting: bool,
     multiplicity: BigUint,
     stats: Stats,
@@ -74,6 +83,8 @@ impl DepthFirst {
             objective: task.objective(objective),
             improvements: 0,
             stage: Stage::Unstarted,
+            stands: false,
+            is_refuted: false,
             is_counting: matches!(task, Task::Count),
             multiplicity: 1u32.into(),
             stats: Stats { method: Method::DepthFirst, ..Stats::default() },
@@ -103,7 +114,7 @@ impl DepthFirst {
             && let Some(branches) =
                 strategy(&self.engine.store).and_then(|guess| Branches::of_guess(&self.engine.store, guess))
         {
-            self.path.push(Node { branches, begun: 0, cursor, improvements: self.improvements });
+            self.push(branches, cursor);
             return true;
         }
         while let Some(phase) = self.phases.get(cursor.phase) {
@@ -111,12 +122,18 @@ impl DepthFirst {
             let store = &self.engine.store;
             let chosen = || Some(Branches::of(store, phase.select(store, &mut cursor.start)?, phase.value));
             if let Some(branches) = advice.map(Branches::Both).or_else(chosen) {
-                self.path.push(Node { branches, begun: 0, cursor, improvements: self.improvements });
+                self.push(branches, cursor);
                 return true;
             }
             cursor = Cursor { phase: cursor.phase + 1, start: 0 };
         }
         false
+    }
+
+    #[inline]
+    fn push(&mut self, branches: Branches, cursor: Cursor) {
+        let taken = Decision::Literal(BoolVar::TRUE);
+        self.path.push(Node { branches, begun: 0, taken, cursor, improvements: self.improvements });
     }
 
     /// Takes the next branch of the deepest node, or drops that node. `Ok(true)` means that the branch stands.
@@ -133,6 +150,7 @@ impl DepthFirst {
             return Ok(false);
         };
         self.path[level].begun += 1;
+        self.path[level].taken = decision;
         self.stats.nodes += 1;
         self.engine.open_level();
         decision.apply(&mut self.engine.store)?;
@@ -157,12 +175,16 @@ impl DepthFirst {
         if self.improvements != Objective::PATIENCE {
             return Ok(false);
         }
-        let value = objective.order();
-        self.phases.insert(0, Hint { on: vec![objective.x], pick: Pick::InOrder, value });
-        self.advised_phase = self.advised_phase.map(|phase| phase + 1);
+        let objective = *objective;
+        self.halve_objective_first(objective);
         self.path.clear();
         self.engine.backtrack(0);
         self.demand_improvement().map(|()| true)
+    }
+
+    fn halve_objective_first(&mut self, objective: Objective) {
+        self.phases.insert(0, Hint { on: vec![objective.x], pick: Pick::InOrder, value: objective.order() });
+        self.advised_phase = self.advised_phase.map(|phase| phase + 1);
     }
 }
 
@@ -170,7 +192,7 @@ impl Search for DepthFirst {
     fn advance(&mut self, conflict_limit: u64) -> Result<Step, Stop> {
         let mut stands = match std::mem::replace(&mut self.stage, Stage::Searching) {
             Stage::Unstarted => self.start().map(|()| true),
-            Stage::Searching => Ok(false),
+            Stage::Searching => Ok(std::mem::take(&mut self.stands)),
             Stage::AtSolution => self.leave_solution(),
         };
         loop {
@@ -210,6 +232,10 @@ impl Search for DepthFirst {
 
     fn multiplicity(&self) -> BigUint {
         self.multiplicity.clone()
+    }
+
+    fn divisible(&mut self) -> Option<&mut dyn Divisible> {
+        Some(self)
     }
 
     fn running(&self) -> Option<usize> {
