@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::input::STANDARD_INPUT;
 use super::interrupt::Interrupt;
 use super::params::Param;
 use crate::kernel::Limits;
-use crate::solver::Method;
+use crate::solver::{Method, Part};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,13 +45,25 @@ pub enum Command {
         #[arg(long)]
         all: bool,
         /// Print up to N solutions, as they are found
-        #[arg(long, value_name = "N")]
+        #[arg(long, value_name = "N", conflicts_with = "shard")]
         limit: Option<NonZeroU64>,
+        /// Draw a solution at random; a note says so if they were not all equally likely
+        #[arg(long, conflicts_with_all = ["all", "limit", "shard"])]
+        random: bool,
+        /// Repeat the draw that this number stands for [default: a new one each time]
+        #[arg(long, value_name = "N", requires = "random")]
+        seed: Option<u64>,
     },
     /// Count the solutions exactly
     Count(Job),
     /// Say whether the solution is unique; if not, show two and where they differ
     Check(Job),
+    /// Add up the parts that --shard wrote as JSON
+    Merge {
+        /// Files that hold the parts; `-` is standard input
+        #[arg(value_name = "FILE", default_value = STANDARD_INPUT)]
+        files: Vec<PathBuf>,
+    },
     /// List the built-in puzzles
     List,
     /// Describe a puzzle's rules, parameters and input
@@ -94,6 +107,9 @@ pub struct Job {
     /// Read each line of a file as an instance of its own
     #[arg(long)]
     pub lines: bool,
+    /// Count or list only part I of N, for `pleiad merge` to add up
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Part>,
     /// Print the method, nodes, conflicts and time on standard error
     #[arg(long)]
     pub stats: bool,
@@ -113,9 +129,17 @@ pub struct Search {
     /// How to search
     #[arg(long, value_enum, default_value_t = Method::Auto)]
     pub method: Method,
+    /// Use this many threads; the results are the same [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=4096))]
+    threads: Option<u16>,
 }
 
 impl Search {
+    /// With 0, there is one for each core.
+    pub fn threads(&self) -> usize {
+        self.threads.map_or(0, usize::from)
+    }
+
     /// The limits on an instance whose clock started at `started`.
     pub fn limits(&self, started: Instant, interrupt: &Interrupt) -> Limits {
         let deadline = self.timeout.and_then(|timeout| started.checked_add(timeout));

@@ -1,12 +1,15 @@
 //! Standard output, standard error and the exit status.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::args::Format;
+use super::bar::Bar;
 use crate::definition::Diagnostic;
-use crate::render::text::Layout;
+use crate::render::text::{Layout, Passage};
 use crate::render::{Finding, Problem, Report, Severity, Verdict, json, printable};
 
 /// The exit status. In a batch the highest wins.
@@ -39,16 +42,65 @@ impl From<io::Error> for Abort {
     }
 }
 
+/// Something to print. Unlike a [`Report`], it can pass from one thread to another.
+pub enum Entry {
+    Result(Prepared),
+    /// It is given only the first time that its `key` comes up.
+    Warning {
+        key: String,
+        problem: Problem,
+    },
+    Remark(String),
+}
+
+/// A report that has been put into words.
+pub struct Prepared {
+    status: Status,
+    problem: Option<Box<Problem>>,
+    output: Output,
+}
+
+enum Output {
+    Json(Vec<u8>),
+    Text(Option<Passage>),
+}
+
+impl Prepared {
+    pub fn new(report: Report, format: Format) -> io::Result<Self> {
+        let output = match format {
+            Format::Json => Output::Json(json::line(&report)?),
+            Format::Text => Output::Text(Passage::of(&report)),
+        };
+        let (status, problem) = match report.finding {
+            Finding::Solved(_) | Finding::Optimal(_) | Finding::Drawn { .. } => (Status::Answered, None),
+            Finding::Counted(_) | Finding::Checked(Verdict::Unique(_)) => (Status::Answered, None),
+            Finding::NoSolution | Finding::Checked(_) => (Status::Negative, None),
+            Finding::Failed(problem) => (Status::Error, Some(Box::new(problem))),
+            Finding::Stopped(..) => (Status::Stopped, None),
+        };
+        Ok(Self { status, problem, output })
+    }
+}
+
 /// Each result is built in memory and leaves in one write, so none waits behind a long search.
 pub struct Console {
     pub format: Format,
     pub layout: Layout,
+    pub bar: Arc<Bar>,
     status: Status,
+    /// One warning about the definition is not repeated for every instance.
+    warned: HashSet<String>,
 }
 
 impl Console {
     pub fn new(format: Format) -> Self {
-        Self { format, layout: Layout::default(), status: Status::Answered }
+        Self {
+            format,
+            layout: Layout::default(),
+            bar: Arc::default(),
+            status: Status::Answered,
+            warned: HashSet::new(),
+        }
     }
 
     pub fn status(&self) -> Status {
@@ -59,24 +111,44 @@ impl Console {
         self.status = self.status.max(status);
     }
 
-    pub fn report(&mut self, report: &Report) -> io::Result<()> {
-        match &report.finding {
-            Finding::Solved(_) | Finding::Optimal(_) | Finding::Counted(_) | Finding::Checked(Verdict::Unique(_)) => {}
-            Finding::NoSolution | Finding::Checked(_) => self.raise(Status::Negative),
-            Finding::Failed(problem) => self.error(problem),
-            Finding::Stopped(..) => self.raise(Status::Stopped),
+    pub fn emit(&mut self, entry: Entry) -> io::Result<()> {
+        self.bar.clear();
+        match entry {
+            Entry::Result(Prepared { status, problem, output }) => {
+                self.raise(status);
+                problem.inspect(|problem| self.explain(problem, Severity::Error));
+                match output {
+                    Output::Json(line) => io::stdout().write_all(&line)?,
+                    Output::Text(Some(passage)) => print_text(&self.layout.render(&passage))?,
+                    Output::Text(None) => {}
+                }
+            }
+            Entry::Warning { key, problem } => {
+                if self.warned.insert(key) {
+                    self.explain(&problem, Severity::Warning);
+                }
+            }
+            Entry::Remark(text) => self.remark(&text),
         }
-        print(self.format, report, |report| self.layout.render(report))
+        Ok(())
+    }
+
+    pub fn report(&mut self, report: Report) -> io::Result<()> {
+        self.emit(Entry::Result(Prepared::new(report, self.format)?))
     }
 
     /// Reports an error that belongs to no one instance.
     pub fn fail(&mut self, diagnostic: Diagnostic) -> io::Result<()> {
-        self.report(&Report { case: Default::default(), finding: Finding::Failed(diagnostic.into()), seconds: 0.0 })
+        let finding = Finding::Failed(diagnostic.into());
+        self.report(Report { case: Default::default(), finding, shard: None, seconds: 0.0 })
     }
 
     /// Prints `data` as a line of JSON, or else as `text` words it.
     pub fn print<T: Serialize>(&self, data: &T, text: impl FnOnce(&T) -> String) -> io::Result<()> {
-        print(self.format, data, text)
+        match self.format {
+            Format::Text => print_text(&text(data)),
+            Format::Json => io::stdout().write_all(&json::line(data)?),
+        }
     }
 
     pub fn error(&mut self, problem: &Problem) {
@@ -95,11 +167,8 @@ impl Console {
     }
 }
 
-fn print<T: Serialize>(format: Format, data: &T, text: impl FnOnce(&T) -> String) -> io::Result<()> {
-    match format {
-        Format::Text => io::stdout().write_all(printable(&text(data)).as_bytes()),
-        Format::Json => io::stdout().write_all(&json::line(data)?),
-    }
+fn print_text(text: &str) -> io::Result<()> {
+    io::stdout().write_all(printable(text).as_bytes())
 }
 
 /// Colour is dropped for a pipe or under `NO_COLOR`.

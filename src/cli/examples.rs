@@ -14,7 +14,7 @@ use crate::kernel::Limits;
 use crate::model::Goal;
 use crate::render::text::counted;
 use crate::render::{Answer, Finding, Problem, Severity, section};
-use crate::solver::{Method, Solver};
+use crate::solver::Solver;
 
 /// How many solutions are searched for an expected answer. Rules that are too weak may have no end of them.
 const OTHER_SOLUTIONS: u64 = 10_000;
@@ -52,7 +52,7 @@ pub fn test(registry: &Registry, puzzles: &[String], search: &Search, console: &
             }
             Err(diagnostic) => console.fail(diagnostic)?,
         }
-        if interrupt.cancel().is_cancelled() {
+        if interrupt.is_pressed() {
             console.raise(Status::Stopped);
             break;
         }
@@ -70,7 +70,7 @@ fn test_one<'a>(
     let mut messages = Vec::new();
     for example in definition.examples() {
         let limits = search.limits(Instant::now(), interrupt);
-        let (status, diagnostic) = match mismatch(definition, example, &limits, search.method) {
+        let (status, diagnostic) = match mismatch(definition, example, &limits, search) {
             Ok(None) => continue,
             Ok(Some(mismatch)) => (Status::Negative, mismatch),
             Err(diagnostic) if diagnostic.stopped().is_some() => (Status::Stopped, diagnostic),
@@ -94,11 +94,12 @@ fn mismatch(
     definition: &Definition,
     example: &Example,
     limits: &Limits,
-    method: Method,
+    search: &Search,
 ) -> Result<Option<Diagnostic>, Diagnostic> {
     let instance = definition.instantiate(&example.params, example.input.as_ref(), limits)?;
-    let mut solver = Solver::new(instance.model()).limits(limits.clone()).method(method);
-    let inquiry = Inquiry { instance: &instance, with_values: false };
+    let mut solver =
+        Solver::new(instance.model()).limits(limits.clone()).method(search.method).threads(search.threads());
+    let inquiry = Inquiry { instance: &instance, shard: None, with_values: false };
 
     if let Some(expected) = &example.count {
         match inquiry.count(&mut solver)? {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{iter, mem};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -14,24 +14,34 @@ use crate::definition::{Diagnostic, Source};
 /// The path that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
 
+/// What comes next from a stream of inputs.
+pub enum Arrival<T> {
+    Ready(T),
+    /// The next may keep its reader waiting.
+    Pause,
+}
+
 /// One instance's text, or why it could not be had.
+#[derive(Clone)]
 pub struct Input {
     /// Absent when the puzzle reads nothing, or reads its own example.
     pub file: Option<String>,
     /// The line of the file, under `--lines`.
     pub line: Option<usize>,
     pub source: Result<Option<Source>, Diagnostic>,
-    /// When its clock started.
-    pub started: Instant,
+    /// Whether it stands for a file that turned out to have no lines.
+    pub is_empty: bool,
+    /// The time that reading it took, as far as that counts towards its limit.
+    pub reading: Duration,
 }
 
 impl Input {
     pub fn built_in(source: Option<Source>) -> Self {
-        Self { file: None, line: None, source: Ok(source), started: Instant::now() }
+        Self { file: None, line: None, source: Ok(source), is_empty: false, reading: Duration::ZERO }
     }
 
     fn new(file: &str, line: Option<usize>, source: Result<Source, Diagnostic>) -> Self {
-        Self { file: Some(file.to_owned()), line, source: source.map(Some), started: Instant::now() }
+        Self { file: Some(file.to_owned()), line, source: source.map(Some), ..Self::built_in(None) }
     }
 
     /// Such as `board.txt`, or `boards.txt:12`.
@@ -53,13 +63,18 @@ fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     Diagnostic::new(format!("cannot read {name}: {error}"))
 }
 
-fn open<'a>(path: &Path, interrupt: &'a Interrupt) -> io::Result<Box<dyn Read + 'a>> {
+/// Whether `path` is a stream, such as a pipe or a terminal.
+fn may_block(path: &Path) -> bool {
+    is_standard_input(path) || !path.is_file()
+}
+
+fn open<'a>(path: &Path, may_block: bool, interrupt: &'a Interrupt) -> io::Result<Box<dyn Read + 'a>> {
     Ok(if is_standard_input(path) {
         Box::new(Blocking(io::stdin(), interrupt))
-    } else if path.is_file() {
-        Box::new(File::open(path)?)
-    } else {
+    } else if may_block {
         Box::new(Blocking(interrupt.waiting(|| File::open(path))?, interrupt))
+    } else {
+        Box::new(File::open(path)?)
     })
 }
 
@@ -72,21 +87,38 @@ impl<R: Read> Read for Blocking<'_, R> {
     }
 }
 
-/// A file as one instance.
-pub fn whole(path: &Path, interrupt: &Interrupt) -> Input {
-    let (name, started) = (name_of(path), Instant::now());
-    let bytes = open(path, interrupt).map_err(|error| unreadable(&name, &error));
-    let input = Input::new(&name, None, bytes.and_then(|bytes| Source::read(&name, bytes)));
-    // The time that someone takes to type is not the puzzle's.
-    if is_standard_input(path) { input } else { Input { started, ..input } }
+/// A file as one instance, read when it is asked for.
+pub fn whole(path: &Path, interrupt: &Interrupt) -> impl Iterator<Item = Arrival<Input>> {
+    let may_block = may_block(path);
+    may_block.then_some(Arrival::Pause).into_iter().chain(iter::once_with(move || {
+        let (name, started) = (name_of(path), Instant::now());
+        let bytes = open(path, may_block, interrupt).map_err(|error| unreadable(&name, &error));
+        let input = Input::new(&name, None, bytes.and_then(|bytes| Source::read(&name, bytes)));
+        // The time that someone takes to type is not the puzzle's.
+        Arrival::Ready(if is_standard_input(path) { input } else { Input { reading: started.elapsed(), ..input } })
+    }))
 }
 
 /// Each line that is not blank as an instance, read when it is asked for.
-pub fn lines(path: &Path, interrupt: &Interrupt) -> impl Iterator<Item = Input> {
-    let name = name_of(path);
-    let mut reader = Some(open(path, interrupt).map(Lines::new));
-    let mut is_empty = true;
+pub fn lines(path: &Path, interrupt: &Interrupt) -> impl Iterator<Item = Arrival<Input>> {
+    let may_block = may_block(path);
+    let opened = iter::once_with(move || open(path, may_block, interrupt).map(Lines::new));
+    let lines = opened.flat_map(move |reader| read_lines(name_of(path), reader, may_block));
+    may_block.then_some(Arrival::Pause).into_iter().chain(lines)
+}
+
+fn read_lines(
+    name: String,
+    reader: io::Result<Lines<impl Read>>,
+    may_block: bool,
+) -> impl Iterator<Item = Arrival<Input>> {
+    let (mut reader, mut is_empty, mut has_paused) = (Some(reader), true, true);
     iter::from_fn(move || {
+        if may_block && !has_paused && matches!(&reader, Some(Ok(lines)) if !lines.has_one_ready()) {
+            has_paused = true;
+            return Some(Arrival::Pause);
+        }
+        has_paused = false;
         // The reader is put back only after a good line, so a file's first failure is its last.
         let next = reader.take()?.and_then(|mut lines| Ok((lines.next_filled()?, lines)));
         let (line, source) = match next {
@@ -95,12 +127,15 @@ pub fn lines(path: &Path, interrupt: &Interrupt) -> impl Iterator<Item = Input> 
                 reader = (text.len() <= Source::MAX_BYTES).then_some(Ok(lines));
                 (Some(line), Source::decode(&name, &text))
             }
-            Ok((None, _)) if is_empty => (None, Err(Diagnostic::new(format!("{name} holds no instance")))),
+            Ok((None, _)) if is_empty => {
+                let input = Input::new(&name, None, Err(Diagnostic::new(format!("{name} holds no instance"))));
+                return Some(Arrival::Ready(Input { is_empty, ..input }));
+            }
             Ok((None, _)) => return None,
             Err(error) => (None, Err(unreadable(&name, &error))),
         };
         is_empty = false;
-        Some(Input::new(&name, line, source))
+        Some(Arrival::Ready(Input::new(&name, line, source)))
     })
 }
 
@@ -115,7 +150,12 @@ struct Lines<R> {
 impl<R: Read> Lines<R> {
     fn new(bytes: R) -> Self {
         let utf8 = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Self { reader: BufReader::new(utf8), number: 0, after_carriage_return: false }
+        Self { reader: BufReader::with_capacity(1 << 16, utf8), number: 0, after_carriage_return: false }
+    }
+
+    /// Whether a line that is surely not blank has arrived in full.
+    fn has_one_ready(&self) -> bool {
+        self.reader.buffer().iter().skip_while(|byte| !byte.is_ascii_graphic()).any(|byte| b"\r\n".contains(byte))
     }
 
     fn next_filled(&mut self) -> io::Result<Option<Vec<u8>>> {

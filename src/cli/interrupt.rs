@@ -28,6 +28,10 @@ impl Interrupt {
         Arc::clone(&self.pressed).into()
     }
 
+    pub fn is_pressed(&self) -> bool {
+        self.pressed.load(Ordering::Relaxed)
+    }
+
     /// Runs a read that may block. Nothing would look at a flag meanwhile, and there is nothing to report.
     pub fn waiting<T>(&self, read: impl FnOnce() -> T) -> T {
         self.waiting.store(true, Ordering::SeqCst);

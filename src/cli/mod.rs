@@ -1,13 +1,17 @@
 //! The `pleiad` command line, as a function, so that a program with rules of its own can offer it too.
 
 mod args;
+mod bar;
 mod batch;
 mod catalogue;
 mod console;
+mod examiner;
 mod examples;
 mod input;
 mod interrupt;
+mod merge;
 mod params;
+mod pool;
 mod question;
 
 use std::io::{self, Write};
@@ -67,10 +71,15 @@ fn print_usage(mut usage: clap::Error, registry: &Registry, console: &mut Consol
 fn dispatch(command: Command, registry: &Registry, console: &mut Console) -> Result<(), Abort> {
     let (job, question) = match command {
         Command::Run(job) => (job, Question::OwnGoal),
-        Command::Solve { job, all: false, limit: None } => (job, Question::One),
+        Command::Solve { job, random: true, seed, .. } => {
+            // Small enough for any reader of JSON, and to type again.
+            (job, Question::Random { seed: seed.unwrap_or_else(|| fastrand::u32(..).into()) })
+        }
+        Command::Solve { job, all: false, limit: None, .. } => (job, Question::One),
         Command::Solve { job, limit, .. } => (job, Question::Each { limit }),
         Command::Count(job) => (job, Question::Count),
         Command::Check(job) => (job, Question::Check),
+        Command::Merge { files } => return merge::merge(&files, console),
         Command::List => return catalogue::list(registry, console),
         Command::Show { puzzle, source } => return catalogue::show(registry, &puzzle, source, console),
         Command::New { name } => return catalogue::template(&name, console),

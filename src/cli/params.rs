@@ -34,7 +34,7 @@ impl FromStr for Param {
 }
 
 /// A value for each parameter that has a range.
-type Choice<'a> = Vec<(&'a str, i64)>;
+pub type Choice<'a> = Vec<(&'a str, i64)>;
 
 /// The settings of a whole batch.
 pub struct Params<'a> {

@@ -6,7 +6,7 @@ use crate::definition::{Diagnostic, Instance};
 use crate::expr::Expr;
 use crate::model::{Error, Goal, Solution};
 use crate::render::{self, Answer, Finding, Progress};
-use crate::solver::{Optimum, Outcome, Solver, Verdict};
+use crate::solver::{Optimum, Outcome, Shard, Solver, Verdict};
 
 /// What a command asks about an instance.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,13 +18,28 @@ pub enum Question {
     Each {
         limit: Option<NonZeroU64>,
     },
+    Random {
+        seed: u64,
+    },
     Count,
     Check,
+}
+
+impl Question {
+    pub fn is_listing(self, goal: &Goal) -> bool {
+        matches!((self, goal), (Self::Each { .. }, _) | (Self::OwnGoal, Goal::All))
+    }
+
+    pub fn is_counting(self, goal: &Goal) -> bool {
+        matches!((self, goal), (Self::Count, _) | (Self::OwnGoal, Goal::Count))
+    }
 }
 
 /// Asks questions about one instance.
 pub struct Inquiry<'a> {
     pub instance: &'a Instance,
+    /// The part to count or list, if not the whole.
+    pub shard: Option<&'a Shard>,
     /// Whether answers carry their variables' values as well as their text.
     pub with_values: bool,
 }
@@ -34,12 +49,13 @@ type Findings<'a> = Box<dyn Iterator<Item = Result<Finding, Diagnostic>> + 'a>;
 impl Inquiry<'_> {
     /// One finding, or for an enumeration one for each solution, searched for when it is asked for.
     pub fn ask<'a>(&'a self, question: Question, solver: &'a mut Solver) -> Findings<'a> {
-        let finding = match (question, self.instance.goal()) {
-            (Question::Each { limit }, _) => return self.each(solver, limit),
-            (Question::OwnGoal, Goal::All) => return self.each(solver, None),
-            (Question::Count, _) | (Question::OwnGoal, Goal::Count) => self.count(solver),
-            (Question::Check, _) => self.check(solver),
-            (Question::One | Question::OwnGoal, _) => self.one(solver),
+        let finding = match question {
+            Question::Each { limit } => return self.each(solver, limit),
+            _ if question.is_listing(self.instance.goal()) => return self.each(solver, None),
+            _ if question.is_counting(self.instance.goal()) => self.count(solver),
+            Question::Check => self.check(solver),
+            Question::Random { seed } => self.random(solver, seed),
+            _ => self.one(solver),
         };
         Box::new(std::iter::once(finding))
     }
@@ -61,9 +77,23 @@ impl Inquiry<'_> {
     }
 
     pub fn count(&self, solver: &mut Solver) -> Result<Finding, Diagnostic> {
-        Ok(match self.located(solver.count())? {
+        let outcome = match self.shard {
+            Some(shard) => solver.count_in(shard),
+            None => solver.count(),
+        };
+        Ok(match self.located(outcome)? {
             Outcome::Complete(count) => Finding::Counted(count),
             Outcome::Stopped { why, so_far } => Finding::Stopped(why, Progress::AtLeast(so_far)),
+        })
+    }
+
+    fn random(&self, solver: &mut Solver, seed: u64) -> Result<Finding, Diagnostic> {
+        Ok(match self.located(solver.random(seed))? {
+            Outcome::Complete(Some(sample)) => {
+                Finding::Drawn { answer: self.answer(&sample.solution)?, seed, is_uniform: sample.is_uniform }
+            }
+            Outcome::Complete(None) => Finding::NoSolution,
+            Outcome::Stopped { why, .. } => Finding::stopped(why, 0),
         })
     }
 
@@ -83,7 +113,10 @@ impl Inquiry<'_> {
     }
 
     fn each<'a>(&'a self, solver: &'a mut Solver, limit: Option<NonZeroU64>) -> Findings<'a> {
-        let mut solutions = solver.solutions();
+        let mut solutions: Box<dyn Iterator<Item = _>> = match self.shard {
+            Some(shard) => Box::new(solver.solutions_in(shard)),
+            None => Box::new(solver.solutions()),
+        };
         let (mut found, mut is_over) = (0, false);
         Box::new(std::iter::from_fn(move || {
             if is_over || limit.is_some_and(|limit| found == limit.get()) {
@@ -93,6 +126,8 @@ impl Inquiry<'_> {
                 Some(Ok(solution)) => self.answer(&solution).map(Finding::Solved),
                 Some(Err(Error::Stopped(why))) => Ok(Finding::stopped(why, found)),
                 Some(Err(error)) => Err(self.instance.locate(error)),
+                // The count shows that the part is complete.
+                None if self.shard.is_some() => Ok(Finding::Counted(found.into())),
                 None if found == 0 => Ok(Finding::NoSolution),
                 None => return None,
             };

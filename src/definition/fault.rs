@@ -157,6 +157,10 @@ impl Sources {
         base
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Source> {
+        self.0.iter().map(|(_, source)| source)
+    }
+
     pub fn find(&self, span: Span) -> (&Source, Range<usize>) {
         let (base, source) = &self.0[self.0.partition_point(|(base, _)| *base <= span.start) - 1];
         (source, (span.start - base) as usize..(span.end - base) as usize)

@@ -104,6 +104,11 @@ impl Instance {
         read.map_err(|fault| self.sources.diagnose(fault.at(globals[global].span)))
     }
 
+    /// The texts that it was made from: the definition, those that it extends, and the input.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.sources.iter()
+    }
+
     /// What the definition asks for.
     pub fn goal(&self) -> &Goal {
         &self.built.goal

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
 use super::escape::is_active;
-use super::{Answer, Finding, Progress, Report, Verdict};
+use super::{Answer, Finding, Progress, Report, ShardMark, Verdict};
 use crate::definition::Values;
 use crate::kernel::Stop;
 
@@ -40,7 +40,17 @@ struct Record<'a> {
     params: &'a [(&'a str, i64)],
     #[serde(flatten)]
     status: Status<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<Shard>,
     seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Shard {
+    index: u32,
+    of: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fingerprint: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -48,6 +58,13 @@ struct Record<'a> {
 enum Status<'a> {
     Solved(Solution<'a>),
     Optimal(Solution<'a>),
+    #[serde(rename = "solved")]
+    Drawn {
+        #[serde(flatten)]
+        solution: Solution<'a>,
+        seed: u64,
+        uniform: bool,
+    },
     Counted {
         count: String,
     },
@@ -82,7 +99,12 @@ struct Solution<'a> {
 impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (instance, params) = (self.case.instance, self.case.params);
-        Record { instance, params, status: status(&self.finding), seconds: self.seconds }.serialize(serializer)
+        let shard = self.shard.map(|ShardMark { part, fingerprint }| Shard {
+            index: part.index(),
+            of: part.of(),
+            fingerprint: fingerprint.map(|fingerprint| format!("{fingerprint:016x}")),
+        });
+        Record { instance, params, status: status(&self.finding), shard, seconds: self.seconds }.serialize(serializer)
     }
 }
 
@@ -90,6 +112,9 @@ fn status(finding: &Finding) -> Status<'_> {
     match finding {
         Finding::Solved(answer) => Status::Solved(solution(answer)),
         Finding::Optimal(answer) => Status::Optimal(solution(answer)),
+        &Finding::Drawn { ref answer, seed, is_uniform } => {
+            Status::Drawn { solution: solution(answer), seed, uniform: is_uniform }
+        }
         Finding::Counted(count) => Status::Counted { count: count.to_string() },
         Finding::NoSolution | Finding::Checked(Verdict::None) => Status::None,
         Finding::Checked(Verdict::Unique(answer)) => Status::Unique(solution(answer)),

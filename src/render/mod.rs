@@ -10,4 +10,4 @@ pub mod text;
 pub use description::{Description, Listing, Rule, Sample, section};
 pub use escape::printable;
 pub use problem::{Problem, Severity};
-pub use report::{Answer, Case, Finding, Progress, Report, Verdict};
+pub use report::{Answer, Case, Finding, Progress, Report, ShardMark, Verdict};

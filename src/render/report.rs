@@ -5,12 +5,22 @@ use num_bigint::BigUint;
 use super::Problem;
 use crate::definition::Values;
 use crate::kernel::Stop;
+use crate::solver::Part;
 
 /// One unit of output: a line of JSON, or a block of text.
 pub struct Report<'a> {
     pub case: Case<'a>,
     pub finding: Finding,
+    pub shard: Option<ShardMark>,
     pub seconds: f64,
+}
+
+/// Says that a finding is about one part of the solutions.
+#[derive(Clone, Copy)]
+pub struct ShardMark {
+    pub part: Part,
+    /// Absent if the run ended before the model was split.
+    pub fingerprint: Option<u64>,
 }
 
 /// What tells the members of a batch apart.
@@ -33,6 +43,7 @@ impl Case<'_> {
 pub enum Finding {
     Solved(Answer),
     Optimal(Answer),
+    Drawn { answer: Answer, seed: u64, is_uniform: bool },
     NoSolution,
     Counted(BigUint),
     Checked(Verdict),

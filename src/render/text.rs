@@ -5,6 +5,35 @@ use std::time::Duration;
 use super::{Answer, Case, Finding, Progress, Report, Verdict, section};
 use crate::solver::Stats;
 
+pub const NOT_UNIFORM: &str = "note: this draw is not uniform, since the solutions could be neither listed nor swept";
+
+/// A report in words, before it is laid out among the others.
+pub struct Passage {
+    instance: Option<String>,
+    params: Vec<(String, i64)>,
+    body: String,
+    is_count: bool,
+    is_solution: bool,
+}
+
+impl Passage {
+    /// A failure has none, since problems go to standard error.
+    pub fn of(report: &Report) -> Option<Self> {
+        let (mut body, is_solution) = (body(&report.finding)?, matches!(report.finding, Finding::Solved(_)));
+        // A list of solutions ends with a count, which says so for them all.
+        if let Some(shard) = report.shard.filter(|_| !is_solution) {
+            body += &format!(" in part {}", shard.part);
+        }
+        Some(Self {
+            instance: report.case.instance.map(String::from),
+            params: report.case.params.iter().map(|&(name, value)| (name.to_owned(), value)).collect(),
+            body,
+            is_count: matches!(report.finding, Finding::Counted(_)),
+            is_solution,
+        })
+    }
+}
+
 /// Lays out the reports of one batch. A result of one line follows its label; longer ones stand
 /// under theirs, between empty lines; counts over a range of parameters make a table.
 #[derive(Default)]
@@ -14,6 +43,8 @@ pub struct Layout {
     columns: Vec<usize>,
     previous: Option<Shape>,
     has_table: bool,
+    /// The count that ends a part's list of solutions is no row of a table.
+    has_solutions: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,13 +55,14 @@ enum Shape {
 
 impl Layout {
     pub fn new(names_instances: bool, columns: Vec<usize>) -> Self {
-        Self { names_instances, columns, previous: None, has_table: false }
+        Self { names_instances, columns, ..Self::default() }
     }
 
-    /// The report's text. That of a failure is empty, since problems go to standard error.
-    pub fn render(&mut self, report: &Report) -> String {
-        let Some(body) = body(&report.finding) else { return String::new() };
-        let case = Case { instance: report.case.instance.filter(|_| self.names_instances), ..report.case };
+    pub fn render(&mut self, passage: &Passage) -> String {
+        let Passage { instance, params, body, is_count, is_solution } = passage;
+        self.has_solutions |= is_solution;
+        let params: Vec<_> = params.iter().map(|(name, value)| (name.as_str(), *value)).collect();
+        let case = Case { instance: instance.as_deref().filter(|_| self.names_instances), params: &params };
         let shape = if body.contains('\n') { Shape::Block } else { Shape::Line };
         let previous = self.previous.replace(shape);
         let gap = if previous.is_some_and(|previous| [previous, shape].contains(&Shape::Block)) { "\n" } else { "" };
@@ -38,8 +70,8 @@ impl Layout {
         let label = case.label();
         if label.is_empty() {
             format!("{gap}{body}\n")
-        } else if case.instance.is_none() && (self.has_table || matches!(report.finding, Finding::Counted(_))) {
-            self.table_row(case, &body)
+        } else if case.instance.is_none() && !self.has_solutions && (self.has_table || *is_count) {
+            self.table_row(case, body)
         } else {
             format!("{gap}{label}:{}{body}\n", if shape == Shape::Block { '\n' } else { ' ' })
         }
@@ -61,7 +93,7 @@ impl Layout {
 /// The finding, with no final line end.
 fn body(finding: &Finding) -> Option<String> {
     Some(match finding {
-        Finding::Solved(answer) | Finding::Optimal(answer) => lines(answer).to_owned(),
+        Finding::Solved(answer) | Finding::Optimal(answer) | Finding::Drawn { answer, .. } => lines(answer).to_owned(),
         Finding::NoSolution => "no solution".to_owned(),
         Finding::Counted(count) => count.to_string(),
         Finding::Checked(Verdict::None) => "none".to_owned(),

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::search::{Checked, Job, Progress, Step, Tally, Task};
-use super::threads::{Crew, News, Pace};
+use super::threads::{Crew, News, Pace, thread_count};
 use super::{Method, Solver};
 use crate::kernel::Limits;
 use crate::model::{Error, Solution};
@@ -89,8 +89,7 @@ impl<'m> Driver<'m> {
         }
         self.alone_since = None;
         if self.crew.is_none() {
-            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-            let threads = if self.threads == 0 { cores() } else { self.threads };
+            let threads = thread_count(self.threads);
             self.crew = Crew::start(Job { method, ..self.job }, threads, search.memory(), &self.limits, self.pace);
         }
         if let Some(crew) = &mut self.crew {

@@ -34,6 +34,8 @@ pub use incremental::{Assuming, Incremental};
 pub use outcome::{Method, Optimum, Outcome, Stats, Verdict};
 pub use random::Sample;
 pub use shard::{InvalidPart, Part, Shard};
+#[cfg(feature = "cli")]
+pub(crate) use threads::{thread_count, worker_thread};
 pub use watch::Snapshot;
 
 /// Answers questions about a [`Model`]. Each starts afresh, and every solution that it gives has

@@ -4,6 +4,7 @@ mod catalogue_page;
 mod cli_batches;
 mod cli_commands;
 mod cli_failures;
+mod cli_parallel;
 mod command;
 mod constraints;
 mod docs;

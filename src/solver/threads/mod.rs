@@ -31,11 +31,18 @@ pub(crate) use pace::Pace;
 /// How soon a wait for the workers notices an interrupt.
 const PATIENCE: Duration = Duration::from_millis(10);
 
-/// That of a main thread, so that a constraint which runs on one thread runs on all.
-const STACK_BYTES: usize = 8 << 20;
-
 /// A search is allowed to grow to this many times its size when the threads start.
 const GROWTH: u64 = 4;
+
+/// How many threads `asked` stands for: 0 is one for each core.
+pub(crate) fn thread_count(asked: usize) -> usize {
+    if asked == 0 { thread::available_parallelism().map_or(1, usize::from) } else { asked }
+}
+
+/// It has the stack of a main thread, so that what runs on one thread runs on all.
+pub(crate) fn worker_thread() -> thread::Builder {
+    thread::Builder::new().stack_size(8 << 20)
+}
 
 /// What waiting for the workers came to.
 pub(super) enum News {
@@ -85,7 +92,7 @@ impl Crew {
         let held_back = 4 * pace.most_listed * job.solution_bytes();
         let cap = limits.memory_cap();
         // The caller's own search keeps a share too.
-        let shares = (cap / (GROWTH * search_bytes as u64 + held_back).max(1)).min(threads as u64 + 1);
+        let shares = (cap / (GROWTH * search_bytes as u64 + held_back).max(1)).min((threads as u64).saturating_add(1));
         if shares < 3 {
             return None;
         }
@@ -95,7 +102,7 @@ impl Crew {
         let ((assignments, inbox), (outbox, reports)) = (unbounded(), unbounded());
         let spawn = |_| {
             let (brief, inbox, outbox) = (Arc::clone(&brief), inbox.clone(), outbox.clone());
-            thread::Builder::new().stack_size(STACK_BYTES).spawn(move || brief.serve(&inbox, &outbox)).ok()
+            worker_thread().spawn(move || brief.serve(&inbox, &outbox)).ok()
         };
         let crew = Self {
             workers: (1..shares).map_while(spawn).collect(),
