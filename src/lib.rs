@@ -22,7 +22,8 @@
 //!
 //! Four traits are open to you: a [`Variable`] is a typed handle, a [`Domain`] a set of values, a
 //! [`Constraint`] says what must hold, and a [`Propagator`] says how to prune for it. The
-//! [`definition`] module reads puzzles from RON.
+//! [`definition`] module reads puzzles from RON, where a [`Registry`](definition::Registry) lets them
+//! use your constraints by name, and [`testing`] tries a constraint against its own meaning.
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -53,15 +54,25 @@ pub use solver::{
 };
 
 /// All that building a model, solving it and writing a constraint usually need.
+///
+/// [`Domain`] is left out, since its `contains` would hide that of a `Vec<i64>`.
 pub mod prelude {
     pub use crate::constraints::*;
     pub use crate::definition::{Definition, Registry, RegistryError, Source};
     pub use crate::{
-        Automaton, BoolVar, Branch, Conflict, Constraint, Domain, Event, Expr, Graph, Guess, IntVar, Limits, Method,
-        Model, Order, Outcome, Past, Post, Priority, Propagator, Reversible, Solution, Solver, State, Store, Variable,
+        Automaton, BoolVar, Branch, Conflict, Constraint, Event, Expr, Graph, Guess, IntVar, Limits, Method, Model,
+        Order, Outcome, Past, Post, Priority, Propagator, Reversible, Solution, Solver, State, Store, Variable,
         Verdict, Wake, Why,
     };
 }
+
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../docs/constraints.md")]
+mod guide_to_constraints {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+mod guide_to_the_library {}
 
 // Here because `model` lies below `constraints`, which does only what another crate could.
 impl Model {

@@ -89,7 +89,7 @@ impl Instance {
     /// let mut instance = definition.instantiate(&[], Some(&seats), &Limits::default())?;
     /// let chosen: Vec<BoolVar> = instance.lookup("chosen")?;
     /// instance.model_mut().require(chosen[3] & chosen[4]);
-    /// assert_eq!(Solver::new(instance.model()).count()?.complete(), Some(1u32.into()));
+    /// assert_eq!(Solver::new(instance.model()).count()?.complete(), Some(2u32.into()));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn lookup<T: DeserializeOwned>(&mut self, name: &str) -> Result<T, Diagnostic> {

@@ -11,6 +11,7 @@ use super::bits_between;
 /// Ranges, arrays, slices and vectors are domains already. Yours needs two methods:
 ///
 /// ```
+/// use pleiad::Domain;
 /// use pleiad::prelude::*;
 ///
 /// struct OddUpTo(i64);

@@ -236,6 +236,18 @@ impl Store {
         kept.gaps().try_for_each(|(low, high)| self.remove_range(x, low, high))
     }
 
+    /// Takes from `x` the values that `keeps` refuses. It is asked about each one that is left.
+    pub fn retain(&mut self, x: IntVar, mut keeps: impl FnMut(i64) -> bool) -> Result<(), Conflict> {
+        let mut from = i64::MIN;
+        while let Some(value) = self.next_from(x, from) {
+            if !keeps(value) {
+                self.remove(x, value)?;
+            }
+            from = value + 1;
+        }
+        Ok(())
+    }
+
     /// Tags the prunings that follow, so that [`explain`](super::Propagator::explain) can tell them apart.
     #[inline]
     pub fn note(&mut self, note: u32) {

@@ -64,6 +64,14 @@ impl From<Stop> for Error {
     }
 }
 
+/// A panic that is no constraint's, whichever ran last.
+struct Blameless(Box<dyn std::any::Any + Send>);
+
+/// Runs a user's code that is not a constraint's in the middle of a search.
+pub(super) fn without_blame<T>(run: impl FnOnce() -> T) -> T {
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| resume_unwind(Box::new(Blameless(panic))))
+}
+
 impl Model {
     pub(crate) fn fault(&self, constraint: usize, reason: String) -> Error {
         Error::Faulty { constraint, name: self.constraints[constraint].constraint.name().into(), reason }
@@ -80,6 +88,10 @@ impl Model {
 
     /// A panic that is no constraint's goes on unwinding.
     pub(crate) fn blame(&self, panic: Box<dyn std::any::Any + Send>, culprit: Option<usize>) -> Error {
+        let panic = match panic.downcast::<Blameless>() {
+            Ok(blameless) => resume_unwind(blameless.0),
+            Err(panic) => panic,
+        };
         let Some(culprit) = culprit.filter(|&culprit| culprit < self.constraints.len()) else { resume_unwind(panic) };
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         self.fault(culprit, format!("it panicked: {}", message.unwrap_or("no message")))

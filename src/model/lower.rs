@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::error::without_blame;
 use super::{Branch, Error, Model, Pick, Post, Strategy, Try};
 use crate::expr::Expr;
 use crate::kernel::{IntVar, Meter, Network};
@@ -60,7 +61,9 @@ impl Model {
         let switched_off = std::mem::take(&mut post.switched_off);
         let strategy = self.strategy.clone().map(|strategy| -> Strategy {
             let helpers = self.helpers.clone();
-            Arc::new(move |store| strategy(store).filter(|guess| !helpers.contains(guess.variable().slot as usize)))
+            Arc::new(move |store| {
+                without_blame(|| strategy(store)).filter(|guess| !helpers.contains(guess.variable().slot as usize))
+            })
         });
         Ok((post.finish()?, Layout { answers, hints, helper_hints, strategy, objective, is_determined, switched_off }))
     }

@@ -28,17 +28,12 @@ impl<F: Fn(&[i64]) -> bool> Propagator for Checking<F> {
             return if (self.is_satisfied)(&self.values) { Ok(()) } else { store.fail() };
         };
         store.note(last.slot);
-        let mut next = Some(store.min(last));
-        while let Some(raw) = next {
+        store.retain(last, |raw| {
             for (value, x) in self.values.iter_mut().zip(&self.scope).filter(|(_, x)| x.aliases(last)) {
                 *value = x.seen_as(raw);
             }
-            if !(self.is_satisfied)(&self.values) {
-                store.remove(last, raw)?;
-            }
-            next = store.next_from(last, raw + 1);
-        }
-        Ok(())
+            (self.is_satisfied)(&self.values)
+        })
     }
 
     fn explain(&mut self, _past: &Past, pruned_slot: u32, why: &mut Why) {

@@ -27,6 +27,8 @@ pub struct Case {
     /// If not, a copy of the earlier variable takes the place of each repeat.
     may_repeat: bool,
     assignments: u64,
+    /// A value of the latest integer variable.
+    latest: Option<i64>,
     numbers: Vec<i64>,
     graphs: Vec<Graph>,
 }
@@ -55,6 +57,7 @@ impl Case {
 
     /// A variable with a few values, all in `range`.
     pub fn int(&mut self, range: RangeInclusive<i64>) -> IntVar {
+        assert!(!range.is_empty(), "the range {range:?} is empty");
         let view = match self.choose(15) {
             12 => Some(IntVar::constant(self.pick(range.clone()))),
             13 => self.earlier(),
@@ -64,7 +67,12 @@ impl Case {
         };
         let store = &self.model.store;
         view.filter(|&x| range.contains(&store.min(x)) && range.contains(&store.max(x))).unwrap_or_else(|| {
-            let first = self.pick(range.clone());
+            // Mostly close to the variable before, since that is where a constraint's edge cases lie.
+            let first = match (self.choose(3) < 3).then_some(self.latest).flatten() {
+                Some(latest) => latest.saturating_add(self.pick(-3..=3)).clamp(*range.start(), *range.end()),
+                None => self.pick(range.clone()),
+            };
+            self.latest = Some(first);
             let near = first.saturating_sub(4).max(*range.start())..=first.saturating_add(4).min(*range.end());
             let mut values = self.list(0..=7, |case| {
                 let is_far = case.choose(7) == 7;
@@ -123,7 +131,7 @@ impl Case {
 
     pub(super) fn replay(tape: &[u64], may_repeat: bool) -> Self {
         let (model, tape, numbers, graphs) = (Model::new(), tape.into(), Vec::new(), Vec::new());
-        Self { model, tape, position: 0, rng: None, may_repeat, assignments: 1, numbers, graphs }
+        Self { model, tape, position: 0, rng: None, may_repeat, assignments: 1, latest: None, numbers, graphs }
     }
 
     /// The choices so far.

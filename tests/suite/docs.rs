@@ -5,12 +5,15 @@
 //! - In a `console` block, each `$ ` line runs in `sh`, and must print the lines that follow it. There,
 //!   `...` stands for any lines when it is alone on its line, and otherwise for any text within the line.
 //! - A `ron` block that is a whole `Puzzle(...)` must pass `pleiad test`, unless it is marked `broken`.
+//!   With `program=NAME`, that program from `examples/` stands for `pleiad`. A console may run those too.
 //! - A block marked `file=NAME` is saved under that name.
+//! - A `rust` block is a doctest, through `src/lib.rs`. An `rs` block is lines from a file in `examples/`.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, iter};
 
 use crate::command::{Folder, PLEIAD, Ran};
+use crate::examples::PROGRAMS;
 use crate::project;
 
 /// A fenced block.
@@ -58,6 +61,15 @@ fn trimmed<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     lines
 }
 
+/// Whether one file has all the lines of `block` in order, but for `pub`.
+fn is_from_an_example(block: &Block) -> bool {
+    project::files(&project::path("examples"), "rs").into_iter().any(|file| {
+        let text = fs::read_to_string(file).unwrap().replace("pub ", "");
+        let mut lines = text.lines();
+        block.lines.iter().all(|wanted| lines.any(|line| line == *wanted))
+    })
+}
+
 /// One page's folder, and what has gone wrong in it.
 struct Reader<'a> {
     page: &'a Path,
@@ -75,11 +87,17 @@ impl Reader<'_> {
         }
         let code = block.lines.iter().find(|line| !line.is_empty() && !line.starts_with("//"));
         match block.info.first() {
+            Some(&"rs") => {
+                assert!(is_from_an_example(block), "{}:{} is in no example", self.page.display(), block.line)
+            }
             Some(&"console") => self.run_commands(block),
             Some(&"ron") if code.is_some_and(|line| line.starts_with("Puzzle(")) => {
                 let file = file.unwrap_or("block.ron");
                 self.folder.write(file, &text);
-                let ran = self.folder.run(&format!("test {file}"));
+                let program = block.info.iter().find_map(|mark| mark.strip_prefix("program="));
+                let program = program.map_or(PLEIAD.into(), |name| PROGRAMS.join(name));
+                let ran =
+                    Ran::from(self.folder.program(program.to_str().unwrap()).args(["test", file]).output().unwrap());
                 if (ran.status == Some(0)) == block.info.contains(&"broken") {
                     self.fault(block, &format!("pleiad test {file}"), &ran);
                 }
@@ -89,7 +107,7 @@ impl Reader<'_> {
     }
 
     fn run_commands(&mut self, block: &Block) {
-        let folders = iter::once(Path::new(PLEIAD).parent().unwrap().to_owned());
+        let folders = [Path::new(PLEIAD).parent().unwrap().to_owned(), PROGRAMS.clone()].into_iter();
         let path = env::join_paths(folders.chain(env::split_paths(&env::var_os("PATH").unwrap()))).unwrap();
         for exchange in block.lines.chunk_by(|_, next| !next.starts_with("$ ")) {
             let command = exchange[0].strip_prefix("$ ").expect("a console block starts with `$ `");

@@ -35,6 +35,16 @@ fn a_strategy_steers_a_wide_variable() {
 }
 
 #[test]
+#[should_panic(expected = "no idea")]
+fn a_panic_in_a_strategy_is_not_blamed_on_a_constraint() {
+    let mut model = Model::new();
+    let digits = [(); 8].map(|()| model.int(0..=9));
+    model.add(Predicate::new(digits, |values| values.is_sorted()));
+    model.branch_with(|_| panic!("no idea"));
+    _ = Solver::new(&model).any();
+}
+
+#[test]
 fn a_defined_variable_changes_no_count() {
     audit_many(200, |maker| {
         maker.ints = (0..3).map(|_| maker.model.int(-1..=2)).collect();

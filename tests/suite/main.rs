@@ -8,6 +8,7 @@ mod cli_parallel;
 mod command;
 mod constraints;
 mod docs;
+mod examples;
 mod first_drafts;
 mod generate;
 mod groups;
