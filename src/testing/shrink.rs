@@ -5,7 +5,7 @@ const MOST_TRIES: usize = 5000;
 /// `fails` replays a tape, and gives the choices that it really made if the fault is still there.
 pub(super) fn shrink(tape: Vec<u64>, fails: impl FnMut(&[u64]) -> Option<Vec<u64>>) -> Vec<u64> {
     let mut shrinker = Shrinker { best: tape, fails, tries: 0 };
-    while shrinker.cut() | shrinker.lower() {}
+    while shrinker.cut() || shrinker.lower() || shrinker.lower_pairs() {}
     shrinker.best
 }
 
@@ -41,11 +41,23 @@ impl<F: FnMut(&[u64]) -> Option<Vec<u64>>> Shrinker<F> {
     fn lower(&mut self) -> bool {
         let (mut has_shrunk, mut at) = (false, 0);
         while let Some(&choice) = self.best.get(at) {
-            let is_lowered =
-                choice > 0 && [0, choice / 2, choice - 1].into_iter().any(|less| self.attempt(|tape| tape[at] = less));
+            let is_lowered = [0, 1, 2, choice / 2, choice.saturating_sub(1)]
+                .into_iter()
+                .filter(|&less| less < choice)
+                .any(|less| self.attempt(|tape| tape[at] = less));
             has_shrunk |= is_lowered;
             at += usize::from(!is_lowered);
         }
         has_shrunk
+    }
+
+    /// A fault often needs two numbers to stay as far apart as they are.
+    fn lower_pairs(&mut self) -> bool {
+        let raised: Vec<usize> = (0..self.best.len()).filter(|&at| self.best[at] > 0).collect();
+        let mut pairs = raised.iter().flat_map(|&a| raised.iter().filter(move |&&b| a < b).map(move |&b| [a, b]));
+        pairs.any(|pair| {
+            let most = self.best[pair[0]].min(self.best[pair[1]]);
+            [most, 1].into_iter().any(|step| self.attempt(|tape| pair.iter().for_each(|&at| tape[at] -= step)))
+        })
     }
 }
