@@ -5,7 +5,8 @@ use std::mem::discriminant;
 use std::ops::Range;
 
 use super::shrink::shrink;
-use super::{Case, Fault, audit};
+use super::{Case, Fault, audit, audit_division};
+use crate::expr::Expr;
 use crate::kernel::BoolVar;
 use crate::model::Constraint;
 
@@ -32,7 +33,8 @@ impl fmt::Debug for Failure {
 }
 
 /// Tries all that a constraint does against its own [`is_satisfied`](Constraint::is_satisfied), on
-/// 500 cases, some of them under a guard. It is an [`audit`] of each.
+/// 500 cases, some of them under a guard. It is an [`audit`] of each, and an
+/// [`audit_division`] of one in 25.
 ///
 /// `make` has to take all its random choices from the [`Case`].
 ///
@@ -56,16 +58,25 @@ pub fn check_seeds<C: Constraint>(seeds: Range<u64>, make: impl Fn(&mut Case) ->
     };
     for seed in seeds {
         let case = build(Case::random(seed));
-        if let Err(fault) = audit(&case.model, seed) {
+        if let Err(fault) = examine(&case, seed) {
             return Err(report(seed, case, fault, build));
         }
     }
     Ok(())
 }
 
+fn examine(case: &Case, seed: u64) -> Result<(), Fault> {
+    audit(&case.model, seed)?;
+    // Starting threads costs more than all the rest.
+    if seed.is_multiple_of(25) {
+        audit_division(&case.model, case.model.variables.first().map_or(0.into(), Expr::from))?;
+    }
+    Ok(())
+}
+
 fn report(seed: u64, mut case: Case, mut fault: Fault, build: impl Fn(Case) -> Case) -> Failure {
     // Another case meets other dives, and one set of them may well miss the fault.
-    let fault_of = |case: &Case| (0..4).find_map(|retry| audit(&case.model, seed.wrapping_add(retry)).err());
+    let fault_of = |case: &Case| (0..4).find_map(|retry| examine(case, seed.wrapping_add(retry)).err());
     let tape = shrink(case.tape().into(), |tape| {
         let case = build(Case::replay(tape, true));
         fault_of(&case).filter(|other| discriminant(other) == discriminant(&fault)).map(|_| case.tape().into())

@@ -39,6 +39,7 @@ fn a_plugin_has_the_whole_command_line() {
     for method in pleiad::Method::ALL.iter().filter(|&&method| method != pleiad::Method::Sweep) {
         run("thermometer", &format!("test thermo-sudoku --method {method}")).exits(0);
     }
+    run("thermometer", "count thermo-sudoku --example --threads 2 --method depth-first").exits(0).prints("1\n");
 }
 
 #[test]

@@ -22,6 +22,9 @@ fn no_strategy_changes_an_answer() {
             let open: u64 = ints.iter().map(|&x| store.size(x)).sum();
             guesses.get(open as usize % 6).copied()
         });
+        if maker.rng.u8(..10) == 0 {
+            assert_eq!(pleiad::testing::audit_division(&maker.model, maker.ints[0]), Ok(()));
+        }
     });
 }
 
