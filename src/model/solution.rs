@@ -13,7 +13,13 @@ pub struct Solution {
 
 impl Solution {
     pub(crate) fn new(model: &Model, words: &[u64]) -> Self {
-        Self::of_words(&words[..model.store.words.len()])
+        let mut solution = Self::of_words(&words[..model.store.words.len()]);
+        // A wide variable's value is in its first word. The rest tell only how the search came to it.
+        if model.store.has_wide_variables() {
+            let spare = (0..).zip(&mut solution.words).filter(|&(slot, _)| model.store.variable_at(slot).is_none());
+            spare.for_each(|(_, word)| *word = 0);
+        }
+        solution
     }
 
     pub(crate) fn of_words(words: &[u64]) -> Self {

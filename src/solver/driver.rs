@@ -92,7 +92,7 @@ impl<'m> Driver<'m> {
             let threads = thread_count(self.threads);
             self.crew = Crew::start(Job { method, ..self.job }, threads, search.memory(), &self.limits, self.pace);
         }
-        if let Some(crew) = &mut self.crew {
+        if let Some(crew) = &self.crew {
             crew.take_over(search.hand_over());
         }
     }

@@ -1,5 +1,7 @@
 //! Threads and shards against one undivided search.
 
+use std::fmt::Debug;
+
 use super::Fault;
 use crate::expr::Expr;
 use crate::model::{Error, Model, Solution};
@@ -25,31 +27,33 @@ pub fn audit_division(model: &Model, objective: impl Into<Expr>) -> Result<(), F
         model.variables.iter().filter(|&&x| !model.is_helper(x)).map(|&x| solution.get(x)).collect()
     };
     for method in Method::ALL {
-        let agree = |what: &str, is_same: bool| match is_same {
-            true => Ok(()),
-            false => Err(Fault::Disagreement(format!("dividing the work of {method} changes {what}"))),
-        };
         let mut alone = Solver::new(model).method(method);
         let mut divided = alone.clone().threads(3).eager();
         let listed = alone.solutions().collect::<Result<Vec<_>, Error>>()?;
-        let count = alone.count()?;
-        agree("the solutions", listed == divided.solutions().collect::<Result<Vec<_>, Error>>()?)?;
-        agree("the count", count == divided.count()?)?;
-        agree("the first", alone.first()? == divided.first()?)?;
-        agree("the verdict", alone.check()? == divided.check()?)?;
-        agree("the minimum", alone.minimize(&objective)? == divided.minimize(&objective)?)?;
-        agree("the maximum", alone.maximize(&objective)? == divided.maximize(&objective)?)?;
+        agree(method, "the solutions", &divided.solutions().collect::<Result<Vec<_>, Error>>()?, &listed)?;
+        agree(method, "the count", divided.count()?, alone.count()?)?;
+        agree(method, "the first", divided.first()?, alone.first()?)?;
+        agree(method, "the verdict", divided.check()?, alone.check()?)?;
+        agree(method, "the minimum", divided.minimize(&objective)?, alone.minimize(&objective)?)?;
+        agree(method, "the maximum", divided.maximize(&objective)?, alone.maximize(&objective)?)?;
 
         let (mut expected, mut found): (Vec<_>, Vec<_>) = (listed.iter().map(answers).collect(), Vec::new());
         for index in 1..=3 {
             let shard = alone.shard(Part::new(index, 3).expect("it is one of three"))?;
             let solver = if index == 2 { &mut divided } else { &mut alone };
             let own = solver.solutions_in(&shard).collect::<Result<Vec<_>, Error>>()?;
-            agree("the count of a shard", solver.count_in(&shard)?.complete() == Some(own.len().into()))?;
+            agree(method, "the count of a shard", solver.count_in(&shard)?.complete(), Some(own.len().into()))?;
             found.extend(own.iter().map(answers));
         }
         [&mut expected, &mut found].into_iter().for_each(|list| list.sort_unstable());
-        agree("the solutions in all the shards", found == expected)?;
+        agree(method, "the solutions in all the shards", found, expected)?;
     }
     Ok(())
+}
+
+fn agree<T: PartialEq + Debug>(method: Method, what: &str, divided: T, whole: T) -> Result<(), Fault> {
+    if divided == whole {
+        return Ok(());
+    }
+    Err(Fault::Disagreement(format!("{what} by {method}: {divided:?} when divided, but otherwise {whole:?}")))
 }

@@ -71,6 +71,16 @@ fn the_best_of_many_equals_is_the_same_on_any_number_of_threads() {
 }
 
 #[test]
+fn solutions_with_the_same_values_are_equal_however_they_were_reached() {
+    let mut model = Model::new();
+    let x = model.int(vec![-3, -1, 1, 200]);
+    let mut solver = Solver::new(&model).method(Method::DepthFirst);
+    let greatest = solver.maximize(x).unwrap().found().unwrap().solution;
+    assert_eq!(solver.solutions().last(), Some(Ok(greatest.clone())));
+    assert_eq!(solver.method(Method::Learning).maximize(x).unwrap().found().unwrap().solution, greatest);
+}
+
+#[test]
 fn a_long_climb_is_the_same_on_any_number_of_threads() {
     let mut model = Model::new();
     let (height, [a, b, c]) = (model.int(0..330), [(); 3].map(|()| model.int(0..3)));

@@ -13,7 +13,7 @@ use crate::kernel::{Engine, Halt, IntVar, Limits, Meter, State, Stop};
 use crate::model::{Error, Hint, Layout, Lowering, Model, Pick, Try};
 
 /// Sizes cannot be foreseen, but they even out over this many subproblems.
-const PER_PART: usize = 32;
+const PER_PART: usize = 24;
 
 /// Past this many subproblems in all, each part gets [`FEWEST_PER_PART`].
 const PLENTY: usize = 1 << 15;

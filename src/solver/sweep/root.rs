@@ -87,7 +87,7 @@ impl<'m> Root<'m> {
     /// The solution with these `values` by slot, but for a random one for each free variable.
     pub fn solution(&self, mut values: Vec<i64>, rng: &mut Rng) -> Solution {
         self.free.iter().for_each(|&x| values[x.slot as usize] = random_value(&self.store, x, rng));
-        let mut solution = Solution::of_words(&self.model.store.words);
+        let mut solution = Solution::new(self.model, &self.model.store.words);
         for x in &self.model.variables {
             let value = values[x.slot as usize];
             solution.words[x.slot as usize] = if x.form == Form::Wide { value as u64 } else { 1 << value };

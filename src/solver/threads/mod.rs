@@ -8,28 +8,25 @@
 //! A better bound changes the tree from there on. So workers only find where the next improvement is,
 //! and the caller's own search takes up from there.
 
+mod agenda;
+mod board;
 mod pace;
 mod worker;
 
-use std::collections::VecDeque;
 use std::panic::resume_unwind;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
-
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
+use std::vec;
 
 use super::bookmark::Bookmark;
 use super::search::{Job, Tally};
 use crate::kernel::{Cancel, Limits};
 use crate::model::{Error, Solution};
-use worker::{Assignment, Brief, Report};
+use agenda::Find;
+use board::{Board, Bulletin};
+use worker::Brief;
 
 pub(crate) use pace::Pace;
-
-/// How soon a wait for the workers notices an interrupt.
-const PATIENCE: Duration = Duration::from_millis(10);
 
 /// A search is allowed to grow to this many times its size when the threads start.
 const GROWTH: u64 = 4;
@@ -54,30 +51,11 @@ pub(super) enum News {
     Exhausted,
 }
 
-struct Piece {
-    bookmark: Arc<Bookmark>,
-    depth: usize,
-    state: State,
-}
-
-enum State {
-    Waiting,
-    Assigned(u64),
-    /// What is held back until all before it is done.
-    Listed(VecDeque<Solution>),
-    Improved(Bookmark),
-}
-
 pub(super) struct Crew {
-    pieces: VecDeque<Piece>,
-    assignments: Option<Sender<Assignment>>,
-    reports: Receiver<thread::Result<Result<Report, Error>>>,
+    board: Arc<Board>,
     workers: Vec<JoinHandle<()>>,
-    /// How many assignments have been made, and how many of those are out.
-    assigned: u64,
-    out: usize,
-    /// The assignments before this one are no longer wanted.
-    first_wanted: Arc<AtomicU64>,
+    /// The solutions that come next.
+    ready: vec::IntoIter<Solution>,
     dismissal: Cancel,
     limits: Limits,
     pace: Pace,
@@ -96,126 +74,50 @@ impl Crew {
         if shares < 3 {
             return None;
         }
-        let (first_wanted, dismissal) = (Arc::default(), Cancel::default());
+        let (threads, dismissal) = (shares as usize - 1, Cancel::default());
+        let board = Arc::new(Board::new(threads * pace.most_listed as usize));
         let own = Limits { memory: Some(cap / shares - held_back), cancel: Some(dismissal.clone()), deadline: None };
-        let brief = Arc::new(Brief::new(job, own, pace, Arc::clone(&first_wanted)));
-        let ((assignments, inbox), (outbox, reports)) = (unbounded(), unbounded());
+        let brief = Arc::new(Brief::new(job, own, pace));
         let spawn = |_| {
-            let (brief, inbox, outbox) = (Arc::clone(&brief), inbox.clone(), outbox.clone());
-            worker_thread().spawn(move || brief.serve(&inbox, &outbox)).ok()
+            let (brief, board) = (Arc::clone(&brief), Arc::clone(&board));
+            worker_thread().spawn(move || brief.serve(&board)).ok()
         };
-        let crew = Self {
-            workers: (1..shares).map_while(spawn).collect(),
-            pieces: VecDeque::new(),
-            assignments: Some(assignments),
-            reports,
-            assigned: 0,
-            out: 0,
-            first_wanted,
-            dismissal,
-            limits: limits.clone(),
-            pace,
-            tally: Tally::default(),
-        };
+        let (workers, limits) = ((0..threads).map_while(spawn).collect(), limits.clone());
+        let crew = Self { board, workers, ready: Default::default(), dismissal, limits, pace, tally: Tally::default() };
         Some(crew).filter(|crew| crew.workers.len() > 1)
     }
 
     /// Takes on all that `bookmark` has left.
-    pub fn take_over(&mut self, bookmark: Bookmark) {
-        self.insert(0, bookmark, 0);
-        self.assign();
+    pub fn take_over(&self, bookmark: Bookmark) {
+        self.board.post(bookmark);
     }
 
     /// The share of the tree that is done, unless the crew has no work.
     pub fn share_done(&self) -> Option<f64> {
-        self.pieces.front().map(|piece| piece.bookmark.share_before(piece.depth))
+        self.board.share_done()
     }
 
     pub fn wait(&mut self) -> Result<News, Error> {
         self.limits.check(0)?;
-        while let Ok(report) = self.reports.try_recv() {
-            self.accept(report)?;
+        if let Some(solution) = self.ready.next() {
+            return Ok(News::Solution(solution));
         }
-        self.assign();
-        match self.pieces.front_mut().map(|piece| &mut piece.state) {
-            None => return Ok(News::Exhausted),
-            Some(State::Listed(solutions)) => match solutions.pop_front() {
-                Some(solution) => return Ok(News::Solution(solution)),
-                None => drop(self.pieces.pop_front()),
-            },
-            Some(State::Improved(bookmark)) => {
-                let news = News::Improvement(bookmark.clone());
-                self.pieces.clear();
-                self.first_wanted.store(self.assigned, Ordering::Relaxed);
-                return Ok(news);
-            }
-            Some(State::Waiting | State::Assigned(_)) => match self.reports.recv_timeout(PATIENCE) {
-                Ok(report) => self.accept(report).map(|()| self.assign())?,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => unreachable!("a worker reports why it ends"),
-            },
+        let visit = self.board.visit(self.pace.turn.max(self.tally.work / 16));
+        let Bulletin { find, is_exhausted, tally } = visit.unwrap_or_else(|panic| resume_unwind(panic))?;
+        self.tally = tally;
+        match find {
+            Some(Find::Improvement(bookmark)) => return Ok(News::Improvement(bookmark)),
+            Some(Find::Solutions(solutions)) => self.ready = solutions.into_iter(),
+            None => {}
         }
-        Ok(News::Nothing)
-    }
-
-    /// Hands out the first waiting pieces, enough to keep the workers busy while the caller is.
-    fn assign(&mut self) {
-        let most_out = 3 * self.workers.len();
-        let mut room = self.pace.most_listed as usize * self.workers.len();
-        for piece in &mut self.pieces {
-            if self.out >= most_out || room == 0 {
-                break;
-            }
-            match &piece.state {
-                State::Waiting => {
-                    let assignment =
-                        Assignment { number: self.assigned, bookmark: Arc::clone(&piece.bookmark), depth: piece.depth };
-                    piece.state = State::Assigned(self.assigned);
-                    (self.assigned, self.out) = (self.assigned + 1, self.out + 1);
-                    // This fails only when every worker has ended, and then their reports say why.
-                    let _ = self.assignments.as_ref().map(|assignments| assignments.send(assignment));
-                }
-                // A short list weighs more than its length, to keep this loop short.
-                State::Listed(solutions) => room = room.saturating_sub(solutions.len() + 64),
-                State::Assigned(_) => {}
-                State::Improved(_) => break,
-            }
-        }
-    }
-
-    fn accept(&mut self, report: thread::Result<Result<Report, Error>>) -> Result<(), Error> {
-        let Report { number, tally, solutions, mut rest } = report.unwrap_or_else(|panic| resume_unwind(panic))?;
-        (self.tally, self.out) = (self.tally + tally, self.out - 1);
-        let is_its_piece = |piece: &Piece| matches!(piece.state, State::Assigned(assigned) if assigned == number);
-        let Some(at) = self.pieces.iter().position(is_its_piece) else { return Ok(()) };
-        let piece = self.pieces.remove(at).expect("it has just been found");
-        // The worker was not told what is left above its piece.
-        rest.forks.iter_mut().zip(&piece.bookmark.forks[..piece.depth]).for_each(|(fork, known)| *fork = *known);
-        if rest.is_at_solution {
-            self.pieces.insert(at, Piece { state: State::Improved(rest), ..piece });
-            return Ok(());
-        }
-        self.insert(at, rest, piece.depth);
-        if !solutions.is_empty() {
-            self.pieces.insert(at, Piece { state: State::Listed(solutions.into()), ..piece });
-        }
-        Ok(())
-    }
-
-    /// Puts in at `at` a piece for each depth of `bookmark` from `top` down.
-    fn insert(&mut self, at: usize, bookmark: Bookmark, top: usize) {
-        let bookmark = Arc::new(bookmark);
-        for (at, depth) in (at..).zip(bookmark.open_depths().take_while(|&depth| depth >= top)) {
-            self.pieces.insert(at, Piece { bookmark: Arc::clone(&bookmark), depth, state: State::Waiting });
-        }
+        Ok(if is_exhausted { News::Exhausted } else { News::Nothing })
     }
 }
 
 impl Drop for Crew {
     fn drop(&mut self) {
         self.dismissal.cancel();
-        self.first_wanted.store(u64::MAX, Ordering::Relaxed);
-        self.assignments = None;
+        self.board.dismiss();
         // A worker catches its own panics, so there is nothing to learn from how it ended.
         self.workers.drain(..).for_each(|worker| drop(worker.join()));
     }

@@ -18,7 +18,7 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
-    pub const USUAL: Self = Self { slice: 1024, warm_up: 1 << 20, turn: 1 << 23, most_listed: 4096, margin: 8 };
+    pub const USUAL: Self = Self { slice: 1024, warm_up: 1 << 20, turn: 1 << 20, most_listed: 4096, margin: 8 };
 
     /// Divides at every step, so that a small model tests what a large one needs.
     pub const EAGER: Self = Self { slice: 1, warm_up: 0, turn: 0, most_listed: 2, margin: 0 };
