@@ -93,7 +93,11 @@ impl Model {
             Err(panic) => panic,
         };
         let Some(culprit) = culprit.filter(|&culprit| culprit < self.constraints.len()) else { resume_unwind(panic) };
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        self.fault(culprit, format!("it panicked: {}", message.unwrap_or("no message")))
+        self.fault(culprit, format!("it panicked: {}", panic_message(&*panic)))
     }
+}
+
+pub(crate) fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
+    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    message.unwrap_or("no message")
 }

@@ -29,6 +29,7 @@ pub(crate) use shortcuts::Shortcuts;
 pub use solution::Solution;
 
 pub(crate) use automaton::REJECTED;
+pub(crate) use error::panic_message;
 pub(crate) use lower::{Hint, Layout, Lowering};
 
 /// A constraint, and the condition under which it has to hold.

@@ -177,6 +177,7 @@ fn functions_take_constants_variables_and_choices() {
 fn a_wrong_call_is_located() {
     refused(r#"Require(that: "x[0] == parse('four')")"#, "parse('four')", "invalid digit");
     refused(r#"Require(that: "is_square(x[0])")"#, "is_square(x[0])", "expected a number that is constant");
+    refused(r#"Require(that: "is_square(-1)")"#, "is_square(-1)", "the function `is_square` panicked");
     assert!(load(&dice(r#"Require(that: "gap(1)")"#)).unwrap_err().message().contains("takes 2 arguments, not 1"));
     assert_eq!(load(&dice(r#"Require(that: "miror(1)")"#)).unwrap_err().help(), Some("did you mean `mirror`?"));
 }

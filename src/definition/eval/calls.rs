@@ -77,7 +77,7 @@ impl Machine<'_> {
     fn run_plugin(&mut self, function: &Function, start: usize) -> Result<Value> {
         let arguments = self.stack[start..].to_vec();
         self.budget.spend(arguments.iter().map(Value::extent).sum())?;
-        let result = (function.run)(&Host::new(self, None), &arguments);
+        let result = function.call(&Host::new(self, None), &arguments);
         match (result, self.chosen_argument(start, |_| true)) {
             // A function of constants takes a choice case by case.
             (Err(fault), Some((place, choice))) if !fault.is_stop() => {

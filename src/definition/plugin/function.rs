@@ -1,6 +1,7 @@
 //! Rust closures as functions of the expression language.
 
 use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::de::DeserializeOwned;
 
@@ -9,6 +10,7 @@ use crate::definition::fault::{Fault, Result};
 use crate::definition::limits::TEXT_BYTES;
 use crate::definition::value::{List, Point, Value};
 use crate::expr::Expr;
+use crate::model::panic_message;
 use sealed::{Call, Output};
 
 type Run = dyn Fn(&Host, &[Value]) -> Result<Value> + Send + Sync;
@@ -16,13 +18,20 @@ type Run = dyn Fn(&Host, &[Value]) -> Result<Value> + Send + Sync;
 pub(in crate::definition) struct Function {
     pub name: String,
     pub arity: usize,
-    pub run: Box<Run>,
+    run: Box<Run>,
 }
 
 impl Function {
     pub fn new<A>(name: &str, function: impl IntoFunction<A>) -> Self {
         let Call(arity, run) = function.into_call();
         Self { name: name.into(), arity, run }
+    }
+
+    /// A panic becomes a fault, so that it is reported at the call.
+    pub fn call(&self, host: &Host, arguments: &[Value]) -> Result<Value> {
+        catch_unwind(AssertUnwindSafe(|| (self.run)(host, arguments))).unwrap_or_else(|panic| {
+            Err(Fault::new(format!("the function `{}` panicked: {}", self.name, panic_message(&*panic))))
+        })
     }
 }
 
