@@ -277,8 +277,11 @@ impl Engine {
 
     fn serve(&mut self, change: &Change, interests: u8, fixed: bool) -> Result<(), Conflict> {
         let after = change.before & change.kept;
+        let mut author = change.reason;
         if interests & interest::LINK != 0 {
             self.store.follow_link(change.slot)?;
+            // A propagator that moves a wide variable decides its links unawares, so even an idempotent one is told.
+            author = Reason::GIVEN;
         }
         if interests & interest::CLAUSES != 0 {
             self.clauses.propagate(&mut self.store, change)?;
@@ -290,14 +293,14 @@ impl Engine {
             let (first, last) = change.lists();
             for &(gone, listener) in &self.on_truth.items()[self.on_truth.span(first, last)] {
                 if change.empties(gone) {
-                    self.agenda.tell(&mut self.store, listener, change.reason)?;
+                    self.agenda.tell(&mut self.store, listener, author)?;
                 }
             }
         }
         if interests & (interest::CHANGE | interest::FIXED) != 0 {
             let ends = |word: u64| (word.trailing_zeros(), word.leading_zeros());
             let moved = if ends(after) == ends(change.before) { Event::Domain } else { Event::Bounds };
-            self.tell_of_change(change.slot, if fixed { Event::Fixed } else { moved }, change.reason)?;
+            self.tell_of_change(change.slot, if fixed { Event::Fixed } else { moved }, author)?;
         }
         Ok(())
     }

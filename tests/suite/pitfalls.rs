@@ -314,3 +314,13 @@ fn a_million_cell_snake_needs_no_deep_stack() {
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(solve).unwrap().join().unwrap();
 }
+
+#[test]
+fn a_sum_of_a_wide_variable_and_a_test_of_it() {
+    for values in [vec![-1, 0, 1, 2, 4200], (-1..200).collect()] {
+        let mut model = Model::new();
+        let x = model.int(values);
+        model.require((x + 3).equals(x.at_least(3) * 2));
+        assert_count(&model, 0u32);
+    }
+}
