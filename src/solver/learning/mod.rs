@@ -4,6 +4,7 @@ mod activity;
 mod analysis;
 mod database;
 mod prefix;
+mod target;
 
 use super::objective::Objective;
 use super::search::{Progress, Search, Stage, Step, Task};
@@ -14,6 +15,7 @@ use activity::Activity;
 use analysis::Analysis;
 use database::Database;
 use prefix::Prefix;
+use target::Target;
 
 pub(super) struct Learning {
     engine: Engine,
@@ -22,6 +24,7 @@ pub(super) struct Learning {
     database: Database,
     /// By slot: the value that it last had.
     phases: Vec<u64>,
+    target: Target,
     answers: Vec<IntVar>,
     wide: Vec<IntVar>,
     is_determined: bool,
@@ -52,6 +55,7 @@ impl Learning {
             activity: Activity::new(),
             database: Database::new(),
             phases: Vec::new(),
+            target: Target::default(),
             answers: layout.answers,
             is_determined: layout.is_determined,
             is_ordered: matches!(task, Task::Ordered),
@@ -124,7 +128,7 @@ impl Learning {
         let words = &self.engine.store.words;
         if let Some(slot) = self.activity.choose(|slot| words[slot as usize].count_ones()) {
             let word = words[slot as usize];
-            let saved = word & self.phases[slot as usize];
+            let saved = self.target.value(slot, word).unwrap_or(word & self.phases[slot as usize]);
             return Some(BoolVar { slot, mask: if saved != 0 { saved } else { word & word.wrapping_neg() } });
         }
         let x = *self.wide.iter().find(|&&x| !self.engine.store.is_fixed(x))?;
@@ -134,6 +138,9 @@ impl Learning {
     /// Learns from a conflict and goes back, unless the conflict is at the root.
     fn learn(&mut self) -> Result<(), Halt> {
         self.stats.conflicts += 1;
+        if self.engine.store.level() > 0 && !self.is_enumerating {
+            self.target.observe(&self.engine.store);
+        }
         let lesson = if self.engine.store.level() > 0 { self.analysis.learn(&mut self.engine) } else { None };
         let Some(lesson) = lesson else {
             self.is_refuted = true;
@@ -233,7 +240,7 @@ impl Search for Learning {
                 Err(Halt::Conflict) => self.learn(),
                 Ok(()) if self.is_refuted => return Ok(Step::Exhausted),
                 Ok(()) if self.stats.conflicts >= conflict_limit => return Ok(Step::Paused),
-                Ok(()) if self.database.is_restart_due() => {
+                Ok(()) if self.database.is_restart_due() || self.target.takes_restart() => {
                     self.backtrack(0);
                     self.database.restart(&mut self.engine);
                     Ok(())
