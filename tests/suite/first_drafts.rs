@@ -104,6 +104,7 @@ fn choices_among_equations_agree_with_brute_force() {
             (&shared * weights[0]).equals(plain_term(maker) * weights[1])
         });
         choices.extend(maker.many(1, |maker| maker.condition(1)));
+        choices.extend(maker.many(1, |maker| shared.clone().equals(maker.small())));
         maker.add(Require::new(Expr::any(choices)));
     });
 }
@@ -113,10 +114,10 @@ fn a_choice_among_equations_prunes_before_any_has_failed() {
     let mut model = Model::new();
     let x = model.int((0..100).map(|half| 2 * half).collect::<Vec<i64>>());
     let others = [(); 3].map(|()| model.int((0..100).map(|half| 2 * half).collect::<Vec<i64>>()));
-    model.require(Expr::any(others.map(|other| other.equals(x + 1))));
-    let mut solver = Solver::new(&model);
-    assert!(solver.any().unwrap().found().is_none());
-    assert_eq!(solver.stats().nodes, 0);
+    model.require(Expr::any(others.map(|other| other.equals(x + 1))) | x.equals(8));
+    let mut solver = Solver::new(&model).method(Method::Learning);
+    assert_eq!(solver.any().unwrap().found().unwrap().get(x), 8);
+    assert_eq!(solver.stats().conflicts, 0);
 }
 
 #[test]
@@ -158,4 +159,21 @@ fn a_knapsack_of_sixty_items_takes_few_conflicts() {
     let found = solver.maximize(Expr::weighted_sum(items.map(|(_, profit, taken)| (profit, taken)))).unwrap();
     assert_eq!(found.found().unwrap().objective, best[CAPACITY]);
     assert!(solver.stats().conflicts < 10_000, "{:?}", solver.stats());
+}
+
+/// Nine pigeons in eight holes, as clauses: the proof spans turns with and without a target.
+#[test]
+fn a_search_that_is_long_enough_to_aim_stays_right() {
+    let mut model = Model::new();
+    let holes = [(); 9].map(|()| [(); 8].map(|()| model.bool()));
+
+    for (first, pigeon) in holes.iter().enumerate() {
+        model.require(Expr::any(*pigeon));
+        for (a, b) in holes[..first].iter().flat_map(|other| pigeon.iter().zip(other)) {
+            model.require(!(*a & *b));
+        }
+    }
+    let mut solver = Solver::new(&model).method(Method::Learning);
+    assert!(solver.any().unwrap().complete().unwrap().is_none());
+    assert!(solver.stats().conflicts > 8000, "{:?}", solver.stats());
 }

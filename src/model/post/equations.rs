@@ -63,7 +63,9 @@ impl Post<'_> {
         // Learning first decides Booleans in the order in which they were made, so these are kept together.
         let values: Vec<i64> = self.store().values(shared).collect();
         let cases: Vec<BoolVar> = values.iter().map(|&raw| self.equals(shared, raw)).collect();
-        for (raw, is_case) in values.into_iter().zip(cases) {
+        // A literal that is one of the cases excuses that case. In the others it is false, and would hold up pruning.
+        let (excused, literals): (Literals, Literals) = literals.into_iter().partition(|other| cases.contains(other));
+        for (raw, is_case) in values.into_iter().zip(cases).filter(|(_, is_case)| !excused.contains(is_case)) {
             self.spend((literals.len() + equations.len()) as u64);
             if self.is_settled() {
                 return;
