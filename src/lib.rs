@@ -68,6 +68,7 @@ pub mod prelude {
 
 #[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../docs/constraints.md")]
+#[allow(rustdoc::invalid_codeblock_attributes, reason = "its `file=` marks are for the tests of the manual")]
 mod guide_to_constraints {}
 
 #[cfg(doctest)]
