@@ -163,7 +163,7 @@ def time_classics(cases: list[Classic], pleiad: str, rounds: int) -> None:
     heading("Puzzle", "Answer", "pleiad", version(gecode), "Speed-up")
     ratios = []
     for case in cases:
-        solve = Side([pleiad, case.command, case.puzzle, *options_for(case.params)], str(case.answer))
+        solve = Side([pleiad, case.command, case.puzzle, "--threads", "1", *options_for(case.params)], str(case.answer))
         ours, theirs = race(solve, Side([gecode, case.puzzle, str(case.gecode_size)], str(case.answer)), rounds)
         ratios.append(theirs / ours)
         title = f"{case.puzzle} {case.params}".strip()
@@ -176,7 +176,7 @@ def time_counting(cases: list[Counting], pleiad: str, rounds: int) -> None:
     ratios = []
     for case in cases:
         peer = [build_gecode()] if case.peer == "Gecode" else [install_counters(), str(ROOT / "benches/counters.py")]
-        count = Side([pleiad, "count", case.puzzle, *options_for(case.params)], str(case.answer))
+        count = Side([pleiad, "count", case.puzzle, "--threads", "1", *options_for(case.params)], str(case.answer))
         rival = Side([*peer, case.puzzle, *case.peer_arguments.split()], str(case.answer))
         ours, theirs = race(count, rival, rounds, case.instance)
         ratios.append(theirs / ours)
@@ -252,7 +252,7 @@ def main() -> None:
         parser.error("--rounds must be at least 1")
 
     pleiad = find(options.pleiad or build_pleiad())
-    print(f"{version(pleiad)} on {processor()}, one thread. CPU time of the whole process, least of the rounds.")
+    print(f"{version(pleiad)} on {processor()}. CPU time of the whole process, least of the rounds.")
     if founding := [case for case in FOUNDING if case.puzzle in chosen]:
         time_founding(founding, pleiad, options.rounds)
     if classics := [case for case in CLASSICS if case.puzzle in chosen]:
