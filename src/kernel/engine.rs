@@ -231,6 +231,8 @@ impl Engine {
 
     /// Ranges until nothing more can be pruned. After an error, backtrack before going on.
     pub fn propagate(&mut self) -> Result<(), Halt> {
+        // A search may meet nothing but early conflicts for a long time.
+        self.meter.tick(|| self.store.memory() + self.clauses.memory())?;
         loop {
             let first = self.head;
             while let Some(&change) = self.store.trail.get(self.head) {
@@ -242,6 +244,7 @@ impl Engine {
             }
             if let Some((slot, event, reason)) = self.store.wide_events.pop() {
                 self.tell_of_change(slot, event, reason)?;
+                self.meter.tick(|| self.store.memory() + self.clauses.memory())?;
                 continue;
             }
             let dispatched = self.head - first;

@@ -111,6 +111,13 @@ impl Meter {
         if self.work < self.next_check { Ok(()) } else { self.check(bytes()) }
     }
 
+    /// Brings the next look at the limits nearer, for a step whose work is counted only if it runs to its end.
+    #[inline]
+    pub fn tick(&mut self, bytes: impl FnOnce() -> usize) -> Result<(), Stop> {
+        self.next_check = self.next_check.saturating_sub(Self::PERIOD / 256);
+        self.spend(0, bytes)
+    }
+
     #[cold]
     fn check(&mut self, bytes: usize) -> Result<(), Stop> {
         self.limits.check(bytes)?;

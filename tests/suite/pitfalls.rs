@@ -1,5 +1,7 @@
 //! Models that other solvers have got wrong, and required behaviour at the edges, under every method.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use pleiad::prelude::*;
@@ -323,4 +325,50 @@ fn a_sum_of_a_wide_variable_and_a_test_of_it() {
         model.require((x + 3).equals(x.at_least(3) * 2));
         assert_count(&model, 0u32);
     }
+}
+
+/// Fails as soon as its variable is fixed, and cancels the search at its hundredth failure.
+#[derive(Clone)]
+struct Refuser {
+    x: IntVar,
+    cancel: Cancel,
+    failures: Arc<AtomicU64>,
+}
+
+impl Propagator for Refuser {
+    fn propagate(&mut self, _: &mut Store) -> Result<(), Conflict> {
+        Ok(())
+    }
+
+    fn changed(&mut self, store: &mut Store, _: usize) -> Result<Wake, Conflict> {
+        if self.failures.fetch_add(1, Ordering::Relaxed) == 100 {
+            self.cancel.cancel();
+        }
+        store.fail()
+    }
+}
+
+impl Constraint for Refuser {
+    fn scope(&self) -> Vec<IntVar> {
+        vec![self.x]
+    }
+
+    fn is_satisfied(&self, _: &[i64]) -> bool {
+        false
+    }
+
+    fn post(&self, post: &mut Post) {
+        post.propagator(self.clone()).listen(self.x, Event::Fixed, 0);
+    }
+}
+
+#[test]
+fn a_run_of_immediate_conflicts_is_stopped_promptly() {
+    let mut model = Model::new();
+    let refuser = Refuser { x: model.int(0..1_000_000), cancel: Cancel::default(), failures: Arc::default() };
+    model.add(refuser.clone());
+    let limits = Limits { cancel: Some(refuser.cancel), ..Limits::default() };
+    let outcome = Solver::new(&model).method(Method::DepthFirst).limits(limits).any();
+    assert_eq!(outcome, Ok(Outcome::Stopped { why: Stop::Cancelled, so_far: None }));
+    assert!(refuser.failures.load(Ordering::Relaxed) < 1000);
 }
