@@ -9,10 +9,10 @@ use super::args::Search;
 use super::console::{Abort, Console, Status};
 use super::interrupt::Interrupt;
 use super::question::{Inquiry, Question};
+use crate::definition::counted;
 use crate::definition::{Definition, Diagnostic, Example, Registry};
 use crate::kernel::Limits;
 use crate::model::Goal;
-use crate::render::text::counted;
 use crate::render::{Answer, Finding, Problem, Severity, section};
 use crate::solver::Solver;
 

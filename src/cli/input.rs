@@ -9,7 +9,7 @@ use std::{iter, mem};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::interrupt::Interrupt;
-use crate::definition::{Diagnostic, Source};
+use crate::definition::{Diagnostic, Source, unreadable};
 
 /// The path that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
@@ -57,10 +57,6 @@ pub fn is_standard_input(path: &Path) -> bool {
 
 fn name_of(path: &Path) -> String {
     if is_standard_input(path) { "<stdin>".to_owned() } else { path.to_string_lossy().into_owned() }
-}
-
-fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
-    Diagnostic::new(format!("cannot read {name}: {error}"))
 }
 
 /// Whether `path` is a stream, such as a pipe or a terminal.

@@ -1,6 +1,6 @@
 //! No two chosen nodes are neighbours.
 
-use super::terms::{Reader, conditions, scope_of};
+use super::terms::{Reader, conditions, has_one_each, scope_of};
 use crate::expr::Expr;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, IntVar};
@@ -41,9 +41,8 @@ impl Constraint for Apart {
     }
 
     fn post(&self, post: &mut Post) {
-        let (needed, found) = (self.graph.node_count(), self.chosen.len());
-        if found != needed {
-            return post.reject(format!("there should be {needed} terms, one for each node, not {found}"));
+        if !has_one_each(post, &self.chosen, self.graph.node_count(), "node") {
+            return;
         }
         let chosen: Vec<BoolVar> = self.chosen.iter().map(|condition| post.bool(condition)).collect();
         self.graph.edges().for_each(|(a, b)| post.clause([!chosen[a], !chosen[b]]));

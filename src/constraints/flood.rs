@@ -8,11 +8,13 @@ pub(super) struct Flood {
     marks: Vec<u64>,
     current: u64,
     reached: Vec<usize>,
+    /// For each node on a [`path`](Self::path), the edge that reached it.
+    ways: Vec<usize>,
 }
 
 impl Flood {
     pub fn new(nodes: usize) -> Self {
-        Self { marks: vec![0; nodes], current: 1, reached: Vec::new() }
+        Self { marks: vec![0; nodes], current: 1, reached: Vec::new(), ways: Vec::new() }
     }
 
     /// Floods from `start`, nearest first. `enters` is given a node and the edge that leads to it.
@@ -56,6 +58,46 @@ impl Flood {
             next += 1;
         }
         &self.reached
+    }
+
+    /// Floods from each of `starts` in turn, and counts the pieces that they are in.
+    pub fn pieces(&mut self, graph: &Graph, starts: impl Iterator<Item = usize>) -> usize {
+        self.clear();
+        let mut pieces = 0;
+        for start in starts {
+            if !self.has(start) {
+                self.extend(graph, start, |_, _| true);
+                pieces += 1;
+            }
+        }
+        pieces
+    }
+
+    /// Visits the edges of a shortest path that `passes` allows, from `end` back to `start`. There has to be one.
+    pub fn path(
+        &mut self,
+        graph: &Graph,
+        (start, mut end): (usize, usize),
+        passes: impl Fn(usize) -> bool,
+        mut visit: impl FnMut(usize),
+    ) {
+        self.ways.resize(self.marks.len(), 0);
+        self.clear();
+        self.add(start);
+        let mut next = 0;
+        while !self.has(end) {
+            for (far, edge) in graph.arcs(self.reached[next]) {
+                if !self.has(far) && passes(edge) {
+                    self.add(far);
+                    self.ways[far] = edge;
+                }
+            }
+            next += 1;
+        }
+        while end != start {
+            visit(self.ways[end]);
+            end = graph.across(self.ways[end], end);
+        }
     }
 
     #[inline]

@@ -11,6 +11,7 @@ mod distinct_sum;
 mod flood;
 mod groups;
 mod lines;
+mod note;
 mod predicate;
 mod require;
 mod runs;

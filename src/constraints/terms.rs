@@ -2,6 +2,7 @@
 
 use crate::expr::Expr;
 use crate::kernel::IntVar;
+use crate::model::Post;
 
 pub(super) fn collect<T: Into<Expr>>(terms: impl IntoIterator<Item = T>) -> Vec<Expr> {
     terms.into_iter().map(Into::into).collect()
@@ -10,6 +11,14 @@ pub(super) fn collect<T: Into<Expr>>(terms: impl IntoIterator<Item = T>) -> Vec<
 /// Each term as "it is not 0".
 pub(super) fn conditions<T: Into<Expr>>(terms: impl IntoIterator<Item = T>) -> Vec<Expr> {
     terms.into_iter().map(|term| term.into().truth()).collect()
+}
+
+/// Whether there is a term for each of the `needed` nodes or edges. If not, the constraint is rejected.
+pub(super) fn has_one_each(post: &mut Post, terms: &[Expr], needed: usize, kind: &str) -> bool {
+    if terms.len() != needed {
+        post.reject(format!("there should be {needed} terms, one for each {kind}, not {}", terms.len()));
+    }
+    terms.len() == needed
 }
 
 pub(super) fn scope_of<'e>(terms: impl IntoIterator<Item = &'e Expr>) -> Vec<IntVar> {

@@ -279,8 +279,7 @@ pub(super) fn adjacent(board: Option<&Board>, cells: &List) -> Result<Vec<(usize
         if let Some(stranger) = cells.items().iter().find(|cell| nodes.position(cell).is_none()) {
             return Err(stranger.expected("a node of the board"));
         }
-        let positions = |edge: &Value| edge.pair().ok().and_then(|[a, b]| cells.position(&a).zip(cells.position(&b)));
-        return Ok(edges.items().iter().filter_map(positions).collect());
+        return Ok(end_positions(edges, cells));
     }
     let steps = onward(board.map_or(&SQUARE_STEPS, Board::steps));
     let mut pairs = Vec::with_capacity(cells.len() * steps.len());
@@ -316,4 +315,10 @@ pub(super) fn areas(board: Option<&Board>, cells: &List, joined: impl Fn(usize, 
         members.drain(..).for_each(|member| shapes[member] = shape.clone());
     }
     Ok(List::new(shapes.into()))
+}
+
+/// Each edge with both ends among `nodes`, as their positions there.
+pub(super) fn end_positions(edges: &List, nodes: &List) -> Vec<(usize, usize)> {
+    let positions = |edge: &Value| edge.pair().ok().and_then(|[a, b]| nodes.position(&a).zip(nodes.position(&b)));
+    edges.items().iter().filter_map(positions).collect()
 }

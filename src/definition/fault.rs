@@ -222,7 +222,7 @@ pub(super) fn either(options: &[String]) -> String {
 }
 
 /// "1 row", "2 rows".
-pub(super) fn counted(count: impl Display, noun: &str) -> String {
+pub(crate) fn counted(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

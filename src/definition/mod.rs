@@ -52,3 +52,6 @@ pub use puzzle::Definition;
 pub use registry::{Entry, Registry, RegistryError};
 pub use source::Source;
 pub use values::Values;
+
+#[cfg(feature = "cli")]
+pub(crate) use {fault::counted, source::unreadable};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::board::{Board, Kind, adjacent, ends};
+use super::board::{Board, Kind, adjacent, end_positions, ends};
 use super::fault::Result;
 use super::value::{List, Value};
 use crate::graph::Graph;
@@ -64,9 +64,7 @@ pub(super) fn of_edges(edges: &List) -> Result<(Graph, Rc<List>)> {
         return Err(other.expected("an edge"));
     }
     let nodes = Rc::new(ends(edges)?);
-    let positions = |edge: &Value| edge.pair().ok().and_then(|[a, b]| nodes.position(&a).zip(nodes.position(&b)));
-    let pairs: Vec<_> = edges.items().iter().filter_map(positions).collect();
-    Ok((placed(Graph::new(nodes.len(), pairs), &nodes), nodes))
+    Ok((placed(Graph::new(nodes.len(), end_positions(edges, &nodes)), &nodes), nodes))
 }
 
 fn placed(graph: Graph, nodes: &List) -> Graph {

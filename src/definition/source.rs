@@ -83,6 +83,6 @@ impl Source {
     }
 }
 
-fn unreadable(name: &str, error: &std::io::Error) -> Diagnostic {
+pub(crate) fn unreadable(name: &str, error: &std::io::Error) -> Diagnostic {
     Diagnostic::new(format!("cannot read {name}: {error}"))
 }

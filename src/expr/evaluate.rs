@@ -8,6 +8,12 @@ use crate::kernel::{Domain, IntVar};
 /// The least and the greatest value. Arithmetic on them saturates.
 pub(crate) type Interval = (i128, i128);
 
+/// The nearest `i64`. In a comparison its ends stand for no limit.
+#[inline]
+pub(crate) fn saturate(value: i128) -> i64 {
+    value.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+}
+
 pub(crate) fn apply_binary(op: Binary, a: i128, b: i128) -> Option<i128> {
     let a = a.max(-i128::MAX);
     match op {
@@ -83,7 +89,7 @@ impl Expr {
                 chosen
             }
             Op::Among(set) => {
-                let value = values.next()?.map(|value| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+                let value = values.next()?.map(saturate);
                 Some(value.is_some_and(|value| set.contains(value)).into())
             }
             Op::Not => values.next()?.map(|value| 1 - value),

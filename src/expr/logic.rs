@@ -6,7 +6,7 @@ use std::sync::Arc;
 use num_integer::Integer;
 use smallvec::SmallVec;
 
-use super::{Expr, Node, Op, Tree};
+use super::{Expr, Node, Op, Tree, saturate};
 use crate::kernel::{BoolVar, Domain, Ranges};
 
 impl Expr {
@@ -118,7 +118,7 @@ impl Expr {
 impl Node {
     /// A plainer way to say that the node's value is in `set`.
     fn simplify_within(&self, set: &Ranges) -> Option<Expr> {
-        let holds = |value: i128| set.contains(value.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+        let holds = |value: i128| set.contains(saturate(value));
         let each = || self.args.iter().map(|arg| arg.clone().within(set));
         match (&self.op, &self.args[..], &set.0[..]) {
             (Op::Linear { weights, constant }, [term], _) => {

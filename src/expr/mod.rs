@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use crate::kernel::{BoolVar, IntVar, Variable};
 
-pub(crate) use evaluate::{Interval, apply_binary, binary_bounds};
+pub(crate) use evaluate::{Interval, apply_binary, binary_bounds, saturate};
 pub(crate) use node::{Binary, Node, Op};
 
 /// An integer or Boolean expression over variables. It is cheap to clone.

@@ -130,6 +130,11 @@ impl Node {
         Expr(Tree::Node(Arc::new(if fits { self } else { too_large() })))
     }
 
+    /// Whether it is a weighted sum of variables and nothing more.
+    pub fn is_plain_sum(&self) -> bool {
+        matches!(self.op, Op::Linear { .. }) && self.args.iter().all(|arg| arg.node().is_none())
+    }
+
     /// The conditions and values of [`Op::Cases`].
     pub fn cases(&self) -> impl Iterator<Item = (&Expr, &Expr)> + Clone {
         self.args.chunks_exact(2).map(|case| (&case[0], &case[1]))

@@ -21,6 +21,15 @@ pub(crate) enum Halt {
     Stopped(Stop),
 }
 
+/// Whether propagation ended with no conflict, unless it was stopped.
+pub(crate) fn stands(result: Result<(), Halt>) -> Result<bool, Stop> {
+    match result {
+        Ok(()) => Ok(true),
+        Err(Halt::Conflict) => Ok(false),
+        Err(Halt::Stopped(stop)) => Err(stop),
+    }
+}
+
 impl From<Conflict> for Halt {
     fn from(_: Conflict) -> Self {
         Self::Conflict

@@ -28,7 +28,7 @@ pub use store::{Reversible, Store};
 pub use variable::{BoolVar, IntVar, MAX_VALUE, Variable, WordVar, set_bits};
 
 pub(crate) use domain::Ranges;
-pub(crate) use engine::{Engine, Halt};
+pub(crate) use engine::{Engine, Halt, stands};
 pub(crate) use lists::Lists;
 pub(crate) use meter::Meter;
 pub(crate) use network::{Cap, Network};

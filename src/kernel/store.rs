@@ -327,6 +327,12 @@ impl Store {
         Reversible(self.cells.len() as u32 - 1)
     }
 
+    /// The bounds of `x`, with room for arithmetic on them.
+    #[inline]
+    pub(crate) fn interval(&self, x: IntVar) -> (i128, i128) {
+        (self.min(x).into(), self.max(x).into())
+    }
+
     pub(crate) fn has_wide_variables(&self) -> bool {
         !self.wides.is_empty()
     }

@@ -1,6 +1,6 @@
 //! How a constraint tells the sweep what it has to remember.
 
-use crate::expr::Expr;
+use crate::expr::{Expr, saturate};
 use crate::kernel::{IntVar, State, Store};
 
 /// A constraint as a machine that reads its terms one by one and remembers only what still matters.
@@ -157,17 +157,16 @@ impl<'o> Order<'o> {
     /// A range that holds every value of `term`.
     pub(crate) fn range(&self, term: &Expr) -> (i128, i128) {
         let settled = (self.time(term) == 0).then(|| term.evaluate_wide(&mut |x| self.store.min(x))).flatten();
-        let bounds = || term.bounds(&|x| (self.store.min(x).into(), self.store.max(x).into()));
+        let bounds = || term.bounds(&|x| self.store.interval(x));
         settled.map_or_else(bounds, |value| (value, value))
     }
 
     fn read_as_given<T: Into<Expr>>(&mut self, terms: impl IntoIterator<Item = T>) -> Vec<Input> {
-        let narrow = |end: i128| end.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
         let mut inputs = Vec::new();
         self.reads.clear();
         for (index, term) in terms.into_iter().map(Into::into).enumerate() {
             let (min, max) = self.range(&term);
-            inputs.push(Input { index, min: narrow(min), max: narrow(max) });
+            inputs.push(Input { index, min: saturate(min), max: saturate(max) });
             let time = if min == max { 0 } else { self.time(&term) };
             self.reads.push((term, time));
         }

@@ -56,7 +56,7 @@ impl Model {
             let hint = Hint { on: on.iter().map(|term| post.value(term)).collect(), pick: *pick, value: *value };
             if on_helper { &mut helper_hints } else { &mut hints }.push(hint);
         }
-        let answers: Vec<IntVar> = self.variables.iter().copied().filter(|&x| !self.is_helper(x)).collect();
+        let answers: Vec<IntVar> = self.answers().collect();
         let is_determined = answers.len() == self.variables.len() && !post.made_helpers;
         let switched_off = std::mem::take(&mut post.switched_off);
         let strategy = self.strategy.clone().map(|strategy| -> Strategy {

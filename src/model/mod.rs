@@ -204,6 +204,11 @@ impl Model {
         !self.hints.is_empty() || self.strategy.is_some()
     }
 
+    /// The variables that are not helpers, in the order of declaration.
+    pub(crate) fn answers(&self) -> impl Iterator<Item = IntVar> {
+        self.variables.iter().copied().filter(|&x| !self.is_helper(x))
+    }
+
     pub(crate) fn is_helper(&self, x: IntVar) -> bool {
         self.helpers.contains(x.slot as usize)
     }

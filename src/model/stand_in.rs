@@ -16,7 +16,7 @@ impl Model {
                 [self.store.min(x), self.store.max(x)].iter().all(|end| end.unsigned_abs() <= MAX_VALUE as u64);
             return is_in_range.then_some((x, None));
         }
-        let (low, high) = term.bounds(&|x| (self.store.min(x).into(), self.store.max(x).into()));
+        let (low, high) = term.bounds(&|x| self.store.interval(x));
         let narrow = |end: i128| i64::try_from(end).ok().filter(|end| end.unsigned_abs() <= MAX_VALUE as u64);
         let (low, high) = if low > high { (0, 0) } else { (narrow(low)?, narrow(high)?) };
         let x = if term.is_boolean() { self.bool().view() } else { self.int(low..=high) };

@@ -2,8 +2,8 @@
 
 use num_integer::Integer;
 
-use crate::expr::{Binary, Interval, binary_bounds};
-use crate::kernel::{Conflict, IntVar, Past, Propagator, State, Store, Why};
+use crate::expr::{Binary, Interval, binary_bounds, saturate};
+use crate::kernel::{Conflict, IntVar, Past, Propagator, Store, Why};
 
 /// Prunes bounds. An undefined result is 0.
 pub(crate) struct BinaryFunction {
@@ -14,11 +14,11 @@ pub(crate) struct BinaryFunction {
 
 impl BinaryFunction {
     fn bounds(&self, store: &Store, index: usize) -> Interval {
-        (store.min(self.variables[index]).into(), store.max(self.variables[index]).into())
+        store.interval(self.variables[index])
     }
 
     fn narrow(&self, store: &mut Store, index: usize, (low, high): Interval) -> Result<(), Conflict> {
-        let [low, high] = [low, high].map(|end| end.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+        let [low, high] = [low, high].map(saturate);
         store.note(index as u32);
         store.set_bounds(self.variables[index], low, high)
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Answer, Case, Finding, Progress, Report, Verdict, section};
+use crate::definition::counted;
 use crate::solver::Stats;
 
 pub const NOT_UNIFORM: &str = "note: this draw is not uniform, since the solutions could be neither listed nor swept";
@@ -137,10 +138,4 @@ pub fn prompt(puzzle: &str, input: &[String]) -> String {
 pub fn stats(stats: &Stats, loading: Duration, searching: Duration) -> String {
     let (nodes, conflicts) = (counted(stats.nodes, "node"), counted(stats.conflicts, "conflict"));
     format!("{}, {nodes}, {conflicts}, load {loading:.1?}, search {searching:.1?}", stats.method)
-}
-
-/// Such as `1 place` or `2 places`.
-pub fn counted(number: impl ToString, noun: &str) -> String {
-    let number = number.to_string();
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }

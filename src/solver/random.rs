@@ -88,7 +88,7 @@ impl Solver<'_> {
     fn steer(&mut self, rng: &mut Rng) -> Result<Option<Solution>, Error> {
         let mut model = self.model.clone();
         let mut wishes: Vec<BoolVar> = Vec::new();
-        for &x in self.model.variables.iter().filter(|&&x| !self.model.is_helper(x) && !self.model.store.is_fixed(x)) {
+        for x in self.model.answers().filter(|&x| !self.model.store.is_fixed(x)) {
             let value = random_value(&self.model.store, x, rng);
             wishes.push(x.word().map(|x| x.equals(value)).unwrap_or_else(|| {
                 let wish = model.bool();

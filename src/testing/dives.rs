@@ -7,7 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::Fault;
 use super::brute_force::values;
-use crate::kernel::{BoolVar, Cause, Conflict, Engine, Halt, IntVar, Limits, Meter, Past, Reason, State, Store};
+use crate::kernel::{
+    BoolVar, Cause, Conflict, Engine, Halt, IntVar, Limits, Meter, Past, Reason, State, Store, stands,
+};
 use crate::model::{Error, Lowering, Model, Solution};
 
 const STEPS: usize = 60;
@@ -63,13 +65,6 @@ pub(super) fn check(model: &Model, solutions: &[Solution], learning: bool, rng: 
     }
 }
 
-fn stands(result: Result<(), Halt>) -> Result<bool, Error> {
-    match result {
-        Err(Halt::Stopped(stop)) => Err(stop.into()),
-        result => Ok(result.is_ok()),
-    }
-}
-
 impl<'a> Dives<'a> {
     fn new(model: &'a Model, solutions: &'a [Solution], learning: bool) -> Result<Self, Error> {
         let mut meter = Meter::new(Limits::default());
@@ -88,7 +83,7 @@ impl<'a> Dives<'a> {
         self.engine.open_level();
         let applied = prunings.iter().try_for_each(|pruning| pruning.apply(&mut self.engine.store));
         self.levels.push(prunings);
-        stands(applied.map_err(Halt::from).and_then(|()| self.engine.propagate()))
+        stands(applied.map_err(Halt::from).and_then(|()| self.engine.propagate())).map_err(Error::from)
     }
 
     fn backtrack(&mut self, level: usize) {
@@ -98,7 +93,7 @@ impl<'a> Dives<'a> {
 
     /// Goes straight down through `levels`.
     fn follow(&mut self, levels: Vec<Vec<Pruning>>) -> Result<(), Fault> {
-        let mut goes_on = stands(self.engine.start())?;
+        let mut goes_on = stands(self.engine.start()).map_err(Error::from)?;
         for prunings in levels {
             goes_on = goes_on && self.descend(prunings)?;
         }
@@ -106,7 +101,7 @@ impl<'a> Dives<'a> {
     }
 
     fn run(&mut self, rng: &mut Rng) -> Result<(), Fault> {
-        let has_root = stands(self.engine.start())?;
+        let has_root = stands(self.engine.start()).map_err(Error::from)?;
         self.check_domains(has_root)?;
         for _ in (0..STEPS).filter(|_| has_root) {
             let store = &self.engine.store;

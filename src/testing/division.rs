@@ -23,9 +23,7 @@ use crate::solver::{Method, Part, Solver};
 /// ```
 pub fn audit_division(model: &Model, objective: impl Into<Expr>) -> Result<(), Fault> {
     let objective = objective.into();
-    let answers = |solution: &Solution| -> Vec<i64> {
-        model.variables.iter().filter(|&&x| !model.is_helper(x)).map(|&x| solution.get(x)).collect()
-    };
+    let answers = |solution: &Solution| -> Vec<i64> { model.answers().map(|x| solution.get(x)).collect() };
     for method in Method::ALL {
         let mut alone = Solver::new(model).method(method);
         let mut divided = alone.clone().threads(3).eager();

@@ -10,9 +10,7 @@ use crate::model::{Model, Solution};
 use crate::solver::{Method, Solver, Verdict};
 
 pub(super) fn check(model: &Model, solutions: &[Solution], rng: &mut Rng) -> Result<(), Fault> {
-    let answers = |solution: &Solution| -> Vec<i64> {
-        model.variables.iter().filter(|&&x| !model.is_helper(x)).map(|&x| solution.get(x)).collect()
-    };
+    let answers = |solution: &Solution| -> Vec<i64> { model.answers().map(|x| solution.get(x)).collect() };
     let mut expected: Vec<Vec<i64>> = solutions.iter().map(answers).collect();
     expected.sort_unstable();
     expected.dedup();

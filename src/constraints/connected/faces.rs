@@ -248,12 +248,7 @@ fn bearing(positions: &[(i64, i64)], centre: (f64, f64), node: usize, far: usize
 
 /// Euler's formula, for each piece that has an edge.
 fn is_planar(graph: &Graph, faces: usize) -> bool {
-    let (mut flood, mut pieces) = (Flood::new(graph.node_count()), 0);
-    for start in (0..graph.node_count()).filter(|&node| graph.neighbours(node).len() > 0) {
-        if !flood.has(start) {
-            pieces += 1;
-            flood.extend(graph, start, |_, _| true);
-        }
-    }
+    let mut flood = Flood::new(graph.node_count());
+    let pieces = flood.pieces(graph, (0..graph.node_count()).filter(|&node| graph.neighbours(node).len() > 0));
     flood.reached().len() + faces == graph.edge_count() + 2 * pieces
 }

@@ -8,7 +8,7 @@ mod planar;
 
 use super::automata::{frontier, pieces};
 use super::flood::Flood;
-use super::terms::{Reader, conditions, scope_of};
+use super::terms::{Reader, conditions, has_one_each, scope_of};
 use crate::expr::Expr;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, IntVar};
@@ -90,9 +90,8 @@ impl Constraint for Connected {
     fn post(&self, post: &mut Post) {
         let (needed, kind) =
             if self.on_edges { (self.graph.edge_count(), "edge") } else { (self.graph.node_count(), "node") };
-        if self.chosen.len() != needed {
-            return post
-                .reject(format!("there should be {needed} terms, one for each {kind}, not {}", self.chosen.len()));
+        if !has_one_each(post, &self.chosen, needed, kind) {
+            return;
         }
         if let Some(root) = self.roots.iter().flatten().find(|&&root| root >= self.graph.node_count()) {
             return post.reject(format!("the root {root} is not a node of the graph"));

@@ -4,9 +4,9 @@
 //! gets a *kind*: one of the *named* sizes, which are the small and the given ones, or *other*.
 //! [`Patches`] prunes the kinds, and [`Tally`] works out the rare groups of another size.
 
-use super::note::rules;
 use super::patches::Patches;
 use super::tally::{Division, Tally};
+use crate::constraints::note::rules;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, Conflict, Event, IntVar, Past, Propagator, State, Store, Wake, Why, WordVar, set_bits};
 use crate::model::Post;

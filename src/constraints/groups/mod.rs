@@ -6,14 +6,13 @@
 
 mod claims;
 mod kinds;
-mod note;
 mod patches;
 mod pending;
 mod tally;
 mod territories;
 
 use super::flood::Flood;
-use super::terms::{Reader, collect, scope_of};
+use super::terms::{Reader, collect, has_one_each, scope_of};
 use crate::expr::Expr;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, IntVar};
@@ -142,8 +141,8 @@ impl Constraint for Groups {
 
     fn post(&self, post: &mut Post) {
         let nodes = self.graph.node_count();
-        if self.terms.len() != nodes {
-            return post.reject(format!("there should be {nodes} terms, one for each node, not {}", self.terms.len()));
+        if !has_one_each(post, &self.terms, nodes, "node") {
+            return;
         }
         let mut named = self.sizes.iter().map(|(node, _)| node).chain(self.anchors.iter().flatten());
         if let Some(node) = named.find(|&&node| node >= nodes) {

@@ -3,9 +3,9 @@
 //! A *patch* is connected nodes that are fixed to a kind, and an *area* is connected nodes that may
 //! still be of it. No flood goes further than the size, so the work of a change does not grow with the graph.
 
-use super::note::rules;
 use super::pending::Pending;
 use crate::constraints::flood::Flood;
+use crate::constraints::note::rules;
 use crate::graph::Graph;
 use crate::kernel::{
     BoolVar, Conflict, Event, Past, Propagator, Reversible, State, Store, Wake, Why, WordVar, set_bits,

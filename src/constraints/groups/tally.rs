@@ -3,9 +3,9 @@
 //! A *piece* is what the joined edges connect so far, and an *area* is what the edges that may
 //! still be joined connect. A group lies between the two.
 
-use super::note::rules;
 use super::pending::Pending;
 use crate::constraints::flood::Flood;
+use crate::constraints::note::rules;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, Conflict, Event, IntVar, Past, Propagator, State, Store, Wake, Why};
 use crate::model::Post;
@@ -124,11 +124,14 @@ impl Tally {
                     store.set(joined[edge])?;
                 } else if !store.is_false(joined[edge]) {
                     let mut gained = i64::from(self.is_marked[far]);
-                    self.flood.from(graph, far, |node, edge| {
-                        let enters = gained <= room && !self.piece.has(node) && store.is_true(joined[edge]);
-                        gained += i64::from(enters && self.is_marked[node]);
-                        enters
-                    });
+                    // Nothing can overfill a piece that has room for every node.
+                    if room < self.is_marked.len() as i64 {
+                        self.flood.from(graph, far, |node, edge| {
+                            let enters = gained <= room && !self.piece.has(node) && store.is_true(joined[edge]);
+                            gained += i64::from(enters && self.is_marked[node]);
+                            enters
+                        });
+                    }
                     if gained > room {
                         Rule::OverfullArc.note(store, arc);
                         store.set(!joined[edge])?;
@@ -217,7 +220,15 @@ impl Tally {
         let (edge, (a, b)) = (arc / 2, self.division.graph.ends(arc / 2));
         let (near, far) = if arc.is_multiple_of(2) { (a, b) } else { (b, a) };
         match rule {
-            Rule::InnerArc => self.cite_path(past, near, far, why),
+            Rule::InnerArc => {
+                let Division { graph, joined, .. } = &self.division;
+                self.flood.path(
+                    graph,
+                    (near, far),
+                    |edge| past.is_true(joined[edge]),
+                    |edge| why.because(joined[edge]),
+                );
+            }
             Rule::OverfullArc => {
                 self.cite_piece(past, near, Some(edge), |_| true, why);
                 let (total, marked) = self.cite_misfit(past, |total, marked| past.max(total) < marked, why);
@@ -228,24 +239,6 @@ impl Tally {
                 self.cite_border(Some(far), why);
                 let (total, marked) = self.cite_misfit(past, |total, marked| past.min(total) > marked, why);
                 why.at_least(total, marked + 1);
-            }
-        }
-    }
-
-    /// Cites a shortest path of joined edges between two nodes of one piece.
-    fn cite_path(&mut self, past: &Past, from: usize, to: usize, why: &mut Why) {
-        let Division { graph, joined, .. } = &self.division;
-        let mut steps = Vec::new();
-        self.flood.from(graph, from, |node, edge| {
-            let enters = past.is_true(joined[edge]);
-            steps.extend(enters.then_some((node, edge)));
-            enters
-        });
-        let mut end = to;
-        for (node, edge) in steps.into_iter().rev() {
-            if node == end {
-                why.because(joined[edge]);
-                end = graph.across(edge, node);
             }
         }
     }

@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::claims::Claims;
-use super::note::rules;
 use super::pending::Pending;
+use crate::constraints::note::rules;
 use crate::graph::Graph;
 use crate::kernel::{
     BoolVar, Conflict, Event, IntVar, Past, Priority, Propagator, Reversible, State, Store, Wake, Why,

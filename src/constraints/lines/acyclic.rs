@@ -40,13 +40,7 @@ impl Constraint for Acyclic {
 
     fn is_satisfied(&self, values: &[i64]) -> bool {
         let drawn = self.0.drawn(values);
-        let (mut flood, mut trees) = (Flood::new(drawn.node_count()), 0);
-        for root in 0..drawn.node_count() {
-            if !flood.has(root) {
-                flood.extend(&drawn, root, |_, _| true);
-                trees += 1;
-            }
-        }
+        let trees = Flood::new(drawn.node_count()).pieces(&drawn, 0..drawn.node_count());
         drawn.edge_count() + trees == drawn.node_count()
     }
 
@@ -59,8 +53,7 @@ impl Constraint for Acyclic {
             Member { tree, next, size }
         };
         let members = (0..nodes).map(member).collect();
-        let forest =
-            Forest { graph, edges: edges.clone(), members, flood: Flood::new(nodes), ways: vec![(0, 0); nodes] };
+        let forest = Forest { graph, edges: edges.clone(), members, flood: Flood::new(nodes) };
         let mut watches = post.propagator(forest);
         for (index, &edge) in edges.iter().enumerate() {
             watches.listen_for(edge, index);
@@ -89,8 +82,6 @@ struct Forest {
     edges: Rc<[BoolVar]>,
     members: Vec<Member>,
     flood: Flood,
-    /// For each node of the flood, the node and the edge by which it was reached.
-    ways: Vec<(usize, usize)>,
 }
 
 impl Forest {
@@ -149,25 +140,8 @@ impl Propagator for Forest {
 
     /// Cites the way from one end of the edge to the other.
     fn explain(&mut self, past: &Past, note: u32, why: &mut Why) {
-        let Self { graph, edges, flood, ways, .. } = self;
-        let (start, mut end) = graph.ends(note as usize);
-        flood.clear();
-        flood.add(start);
-        for next in 0.. {
-            if flood.has(end) {
-                break;
-            }
-            let node = flood.reached()[next];
-            for (far, edge) in graph.arcs(node) {
-                if !flood.has(far) && edge != note as usize && past.is_true(edges[edge]) {
-                    flood.add(far);
-                    ways[far] = (node, edge);
-                }
-            }
-        }
-        while end != start {
-            why.because(edges[ways[end].1]);
-            end = ways[end].0;
-        }
+        let (Self { graph, edges, flood, .. }, pruned) = (self, note as usize);
+        let passes = |edge| edge != pruned && past.is_true(edges[edge]);
+        flood.path(graph, graph.ends(pruned), passes, |edge| why.because(edges[edge]));
     }
 }

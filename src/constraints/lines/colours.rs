@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use crate::constraints::note::rules;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, Conflict, Event, Past, Propagator, State, Store, Wake, Why, WordVar};
 use crate::model::Post;
@@ -11,10 +12,14 @@ use crate::model::Post;
 const UNUSED: u64 = 1;
 const COLOURS: usize = 63;
 
-/// Why something was pruned. A note holds this in its two low bits, and the edge above them.
-const FORWARD: u32 = 0;
-const BACKWARD: u32 = 1;
-const APART: u32 = 2;
+rules! {
+    /// This edge is chosen, so its second end takes a colour of its first.
+    Forward,
+    /// The same, the other way round.
+    Backward,
+    /// The ends of this edge share no colour.
+    Apart,
+}
 
 pub(super) struct Colours {
     graph: Graph,
@@ -58,13 +63,13 @@ impl Colours {
             return Ok(());
         }
         let (a, b) = self.graph.ends(edge);
-        let (a, b, note) = (self.colours[a], self.colours[b], (edge as u32) << 2);
+        let (a, b) = (self.colours[a], self.colours[b]);
         if store.bits(a) & store.bits(b) & !UNUSED == 0 {
-            store.note(note | APART);
+            Rule::Apart.note(store, edge);
             store.set(!self.edges[edge])?;
         } else if store.is_true(self.edges[edge]) {
-            for (from, to, rule) in [(a, b, FORWARD), (b, a, BACKWARD)] {
-                store.note(note | rule);
+            for (from, to, rule) in [(a, b, Rule::Forward), (b, a, Rule::Backward)] {
+                rule.note(store, edge);
                 store.set(to.among(!surplus(store, to, from)))?;
             }
         }
@@ -92,15 +97,15 @@ impl Propagator for Colours {
     }
 
     fn explain(&mut self, past: &Past, note: u32, why: &mut Why) {
-        let (edge, rule) = (note as usize >> 2, note & 3);
+        let (rule, edge) = Rule::of_note(note);
         let (a, b) = self.graph.ends(edge);
         let (a, b) = (self.colours[a], self.colours[b]);
-        if rule == APART {
+        if rule == Rule::Apart {
             let (a, b) = if past.bits(a).count_ones() <= past.bits(b).count_ones() { (a, b) } else { (b, a) };
             why.because(a.among(past.bits(a) | UNUSED));
             why.because(b.among(!past.bits(a) | UNUSED));
         } else {
-            let (from, to) = if rule == FORWARD { (a, b) } else { (b, a) };
+            let (from, to) = if rule == Rule::Forward { (a, b) } else { (b, a) };
             why.because(self.edges[edge]);
             why.because(from.among(!surplus(past, to, from)));
         }

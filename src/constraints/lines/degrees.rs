@@ -2,15 +2,21 @@
 
 use std::rc::Rc;
 
+use crate::constraints::note::rules;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, Conflict, Past, Propagator, State, Store, Wake, Why};
 use crate::model::Post;
 
-/// Why a node pruned. A note holds this in its two low bits, and the node above them.
-const OVERFULL: u32 = 0;
-const FULL: u32 = 1;
-const STARVED: u32 = 2;
-const TIGHT: u32 = 3;
+rules! {
+    /// This node has more chosen edges than its degree.
+    Overfull,
+    /// This node has all its edges, so the rest are ruled out.
+    Full,
+    /// This node has too few edges left to be used.
+    Starved,
+    /// This node is used, and needs every edge that it has left.
+    Tight,
+}
 
 /// One propagator for the whole graph, which takes far less setting up than eight clauses a node.
 pub(super) struct Degrees {
@@ -47,19 +53,19 @@ impl Degrees {
         }
         let degree = usize::from(self.degrees[node]);
         let rule = match () {
-            () if chosen > degree => OVERFULL,
-            () if possible < degree => STARVED,
+            () if chosen > degree => Rule::Overfull,
+            () if possible < degree => Rule::Starved,
             () if chosen == possible => return Ok(()),
-            () if chosen == degree => FULL,
-            () if possible == degree && store.is_true(self.used[node]) => TIGHT,
+            () if chosen == degree => Rule::Full,
+            () if possible == degree && store.is_true(self.used[node]) => Rule::Tight,
             () => return Ok(()),
         };
-        store.note((node as u32) << 2 | rule);
+        rule.note(store, node);
         match rule {
-            OVERFULL => store.fail(),
-            STARVED => store.set(!self.used[node]),
+            Rule::Overfull => store.fail(),
+            Rule::Starved => store.set(!self.used[node]),
             _ => self.exits(node).try_for_each(|exit| match store.is_open(exit) {
-                true => store.set(exit.is(rule == TIGHT)),
+                true => store.set(exit.is(rule == Rule::Tight)),
                 false => Ok(()),
             }),
         }
@@ -83,15 +89,15 @@ impl Propagator for Degrees {
     }
 
     fn explain(&mut self, past: &Past, note: u32, why: &mut Why) {
-        let (node, rule) = (note as usize >> 2, note & 3);
+        let (rule, node) = Rule::of_note(note);
         let (exits, degree) = (self.graph.arcs(node).len(), usize::from(self.degrees[node]));
         let (truth, needed) = match rule {
-            OVERFULL => (true, degree + 1),
-            FULL => (true, degree),
-            STARVED => (false, (exits + 1).saturating_sub(degree)),
+            Rule::Overfull => (true, degree + 1),
+            Rule::Full => (true, degree),
+            Rule::Starved => (false, (exits + 1).saturating_sub(degree)),
             _ => (false, exits - degree),
         };
-        if rule == TIGHT {
+        if rule == Rule::Tight {
             why.because(self.used[node]);
         }
         let facts = self.exits(node).map(|exit| exit.is(truth)).filter(|&fact| past.is_true(fact));

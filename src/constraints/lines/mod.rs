@@ -16,7 +16,7 @@ pub use single_loop::Loop;
 
 use std::rc::Rc;
 
-use super::terms::{Reader, conditions, scope_of};
+use super::terms::{Reader, conditions, has_one_each, scope_of};
 use crate::expr::Expr;
 use crate::graph::Graph;
 use crate::kernel::{BoolVar, IntVar};
@@ -46,12 +46,8 @@ impl Lines {
 
     /// A Boolean for each edge, or `None` if the constraint had to be rejected.
     fn edges(&self, post: &mut Post) -> Option<Rc<[BoolVar]>> {
-        let (needed, given) = (self.graph.edge_count(), self.chosen.len());
-        if needed != given {
-            post.reject(format!("there should be {needed} terms, one for each edge, not {given}"));
-            return None;
-        }
-        Some(self.chosen.iter().map(|condition| post.bool(condition)).collect())
+        has_one_each(post, &self.chosen, self.graph.edge_count(), "edge")
+            .then(|| self.chosen.iter().map(|condition| post.bool(condition)).collect())
     }
 
     /// Whether a line touches `node`.

@@ -177,9 +177,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_, '_> {
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
         match &self.value {
-            Value::Point(point) => {
-                self.visit_items([point.row, point.col].map(|at| Value::Int(at.into())).into_iter(), visitor)
-            }
+            Value::Point(point) => self.visit_items(point.coordinates().into_iter(), visitor),
             Value::Expr(_) => Err(self.value.expected("a list or a table").into()),
             other => self.visit_items(other.values()?, visitor),
         }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Post;
 use super::integers::{UNBOUNDED, fits};
 use super::linear::WeightedSum;
-use crate::expr::{Expr, Node, Op};
+use crate::expr::{Expr, Node};
 use crate::kernel::{BoolVar, Event, Form, IntVar, Priority, State};
 use crate::propagators::{Difference, DistinctDifferences, DistinctValues};
 
@@ -54,10 +54,7 @@ impl Post<'_> {
 
     /// Posts the terms with no variables of their own, if they are differences of a modest span.
     fn distinct_differences(&mut self, terms: &[Expr]) -> bool {
-        let is_pair = |node: &Node| {
-            matches!(&node.op, Op::Linear { weights, .. } if weights.len() == 2)
-                && node.args.iter().all(|arg| arg.node().is_none())
-        };
+        let is_pair = |node: &Node| node.args.len() == 2 && node.is_plain_sum();
         // Learning does better with a Boolean for each value of each difference.
         if self.is_learning()
             || terms.iter().all(|term| term.node().is_none())

@@ -38,9 +38,9 @@ impl Equation {
 pub(super) fn as_equation(condition: &Expr) -> Option<(&Expr, i64)> {
     let Node { op: Op::Among(set), args, .. } = condition.node()? else { return None };
     let (sum, &[(low, high)]) = (args[0].node()?, &set.0[..]) else { return None };
-    let is_pair = matches!(sum.op, Op::Linear { .. }) && sum.args.len() == 2;
+    let is_pair = sum.args.len() == 2 && sum.is_plain_sum();
     let is_value = low == high && !matches!(low, i64::MIN | i64::MAX);
-    (is_pair && is_value && sum.args.iter().all(|arg| arg.node().is_none())).then_some((&args[0], low))
+    (is_pair && is_value).then_some((&args[0], low))
 }
 
 impl Post<'_> {

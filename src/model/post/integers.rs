@@ -69,7 +69,7 @@ impl Post<'_> {
     }
 
     pub(super) fn bounds_of(&self, x: IntVar) -> Interval {
-        (self.store().min(x).into(), self.store().max(x).into())
+        self.store().interval(x)
     }
 
     /// As [`value`](Self::value), for a term that every solution keeps within `implied`.

@@ -99,10 +99,8 @@ impl Post<'_> {
     /// The tuples under an expression, if listing them prunes better than taking it apart would.
     fn tuples_under(&self, expr: &Expr) -> Option<Tuples> {
         let node = expr.node().filter(|node| node.arithmetic && u64::from(node.size) < BUDGET / 64)?;
-        let is_plain_sum =
-            |node: &Node| matches!(node.op, Op::Linear { .. }) && node.args.iter().all(|arg| arg.node().is_none());
         let compared = if let Op::Among(_) = node.op { node.args[0].node() } else { Some(node) };
-        if compared.is_none_or(is_plain_sum) {
+        if compared.is_none_or(Node::is_plain_sum) {
             return None;
         }
         let mut views = Vec::with_capacity(node.size as usize);

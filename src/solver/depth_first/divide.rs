@@ -1,7 +1,7 @@
 //! Leaving a depth-first search, and taking one up by repeating its decisions.
 
 use super::{Cursor, DepthFirst, Node};
-use crate::kernel::{Halt, Stop};
+use crate::kernel::{Halt, Stop, stands};
 use crate::solver::bookmark::{Bookmark, Divisible, Fork};
 use crate::solver::branching::Branches;
 use crate::solver::objective::Objective;
@@ -65,11 +65,7 @@ impl Divisible for DepthFirst {
     }
 
     fn resume(&mut self, bookmark: &Bookmark) -> Result<(), Stop> {
-        self.stands = match self.follow(bookmark) {
-            Ok(()) => bookmark.is_at_solution,
-            Err(Halt::Conflict) => false,
-            Err(Halt::Stopped(stop)) => return Err(stop),
-        };
+        self.stands = stands(self.follow(bookmark))? && bookmark.is_at_solution;
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fastrand::Rng;
 
 use super::{Atom, Subproblem};
-use crate::kernel::{Engine, Halt, IntVar, Limits, Meter, State, Stop};
+use crate::kernel::{Engine, Halt, IntVar, Limits, Meter, State, Stop, stands};
 use crate::model::{Error, Hint, Layout, Lowering, Model, Pick, Try};
 
 /// Sizes cannot be foreseen, but they even out over this many subproblems.
@@ -115,13 +115,5 @@ impl Splitter {
         let size = answers.iter().map(quarter_bits).map(u64::from).sum();
         self.open.insert((Reverse(size), self.made), subproblem);
         self.made += 1;
-    }
-}
-
-fn stands(result: Result<(), Halt>) -> Result<bool, Stop> {
-    match result {
-        Ok(()) => Ok(true),
-        Err(Halt::Conflict) => Ok(false),
-        Err(Halt::Stopped(stop)) => Err(stop),
     }
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use crate::kernel::{Engine, Form, Halt, IntVar, Limits, Meter, Ranges, State, Stop, Store};
+use crate::kernel::{Engine, Form, IntVar, Limits, Meter, Ranges, State, Stop, Store, stands};
 use crate::model::{Error, Guarded, Lowering, Model, Solution};
 
 /// The sweep tries every value of a variable on every state.
@@ -33,10 +33,8 @@ impl<'m> Root<'m> {
         let (network, layout) = model.lower(Lowering::default(), meter)?;
         let mut engine = Engine::new(network, meter.clone());
         let started = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| engine.start()));
-        match started.map_err(|panic| model.blame(panic, engine.running()))? {
-            Ok(()) => {}
-            Err(Halt::Conflict) => return Ok(None),
-            Err(Halt::Stopped(stop)) => return Err(stop.into()),
+        if !stands(started.map_err(|panic| model.blame(panic, engine.running()))?)? {
+            return Ok(None);
         }
         let store = engine.store;
         let mut mentioned = vec![false; store.words.len()];

@@ -1,5 +1,6 @@
 //! The automaton of a weighted total that has to end in a set.
 
+use crate::expr::saturate;
 use crate::kernel::{Domain, Ranges};
 use crate::model::{Automaton, Input};
 
@@ -77,6 +78,6 @@ impl Automaton for Total {
 
     fn accepts(&self, state: u128) -> bool {
         let total = self.steps[self.steps.len() - 1].base + state as i128;
-        self.set.contains(total.clamp(i64::MIN.into(), i64::MAX.into()) as i64)
+        self.set.contains(saturate(total))
     }
 }

@@ -3,7 +3,7 @@
 /// Declares `Rule`, the rules of one propagator, and how one is packed into a note with a place.
 macro_rules! rules {
     ($($(#[$doc:meta])* $rule:ident,)+) => {
-        #[derive(Clone, Copy)]
+        #[derive(Clone, Copy, PartialEq)]
         enum Rule {
             $($(#[$doc])* $rule,)+
         }
