@@ -1,9 +1,11 @@
 //! Many related questions of one model, each helped by what the others taught.
 
+use rustc_hash::FxHashSet;
+
 use super::learning::Learning;
-use super::search::{Checked, Task};
+use super::search::{Checked, Step, Task};
 use super::{Outcome, Solver, Stats};
-use crate::kernel::{BoolVar, Meter};
+use crate::kernel::{BoolVar, Meter, Variable};
 use crate::model::{Error, Lowering, Solution};
 
 /// Solves one model again and again under different assumptions, keeping its learned clauses.
@@ -51,23 +53,47 @@ impl<'m> Solver<'m> {
 impl Incremental<'_> {
     /// Looks for a solution in which all of `assumptions` are true.
     pub fn solve(&mut self, assumptions: &[BoolVar]) -> Result<Outcome<Assuming>, Error> {
-        let next = self.failure.clone().map_or_else(
-            || {
-                self.search.search.assume(assumptions);
-                self.search.next()
-            },
-            Err,
-        );
-        self.failure = next.as_ref().err().cloned();
-        match next {
-            Ok(Some(solution)) => Ok(Outcome::Complete(Assuming::Solved(solution))),
-            Ok(None) => {
-                let clash = assumptions.iter().filter(|assumption| self.search.search.clash.contains(assumption));
-                Ok(Outcome::Complete(Assuming::Clash(clash.copied().collect())))
-            }
+        self.solve_within(assumptions, u64::MAX)
+    }
+
+    /// As [`solve`](Self::solve), but the answer is [`Assuming::Unknown`] after so many more dead ends.
+    /// Unlike a stop, that leaves the solver fit for further questions.
+    pub fn solve_within(&mut self, assumptions: &[BoolVar], conflicts: u64) -> Result<Outcome<Assuming>, Error> {
+        let answer = self.failure.clone().map_or_else(|| self.search(assumptions, conflicts), Err);
+        self.failure = answer.as_ref().err().cloned();
+        match answer {
             Err(Error::Stopped(why)) => Ok(Outcome::Stopped { why, so_far: Assuming::Unknown }),
-            Err(error) => Err(error),
+            answer => answer.map(Outcome::Complete),
         }
+    }
+
+    fn search(&mut self, assumptions: &[BoolVar], conflicts: u64) -> Result<Assuming, Error> {
+        self.search.search.assume(assumptions);
+        Ok(match self.search.advance(self.stats().conflicts.saturating_add(conflicts))? {
+            Step::Solution => Assuming::Solved(self.search.solution()?),
+            Step::Paused => Assuming::Unknown,
+            Step::Exhausted => {
+                let clash: FxHashSet<BoolVar> = self.search.search.clash.iter().copied().collect();
+                Assuming::Clash(assumptions.iter().copied().filter(|assumption| clash.contains(assumption)).collect())
+            }
+        })
+    }
+
+    /// Has the next search try these first, in this order. Unlike assumptions, they give way where they lead nowhere.
+    pub fn suggest(&mut self, decisions: &[BoolVar]) {
+        if self.failure.is_none() {
+            self.search.search.suggest(decisions);
+        }
+    }
+
+    /// The Boolean "`x` is `value`", to assume or suggest. It is good only for this solver.
+    pub fn equals<V: Variable>(&mut self, x: V, value: V::Value) -> BoolVar {
+        if self.failure.is_some() { BoolVar::FALSE } else { self.search.search.equals(x.view(), V::encode(value)) }
+    }
+
+    /// Just after a solution: those of its assumptions that propagation did not get from the ones before them.
+    pub(crate) fn decided_assumptions(&self) -> Vec<BoolVar> {
+        self.search.search.decided_assumptions().collect()
     }
 
     /// What all the searches so far did.

@@ -47,6 +47,18 @@ impl Activity {
         }
     }
 
+    /// Puts `slots` ahead of all others, in their order, until the next few conflicts.
+    pub fn promote(&mut self, slots: impl DoubleEndedIterator<Item = u32>) {
+        let mut score = self.scores.iter().copied().fold(0.0, f64::max);
+        for slot in slots.rev() {
+            score += self.increment * 1e-9;
+            self.scores[slot as usize] = score;
+            if self.places[slot as usize] != ABSENT {
+                self.rise(self.places[slot as usize] as usize, slot);
+            }
+        }
+    }
+
     pub fn decay(&mut self) {
         self.increment *= GROWTH;
         if self.increment > 1e100 {

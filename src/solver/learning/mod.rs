@@ -80,6 +80,29 @@ impl Learning {
         }
     }
 
+    /// Has the next search start with these decisions. Conflicts lead it away from them.
+    pub fn suggest(&mut self, decisions: &[BoolVar]) {
+        self.backtrack(0);
+        for &BoolVar { slot, mask } in decisions.iter().rev() {
+            let values = mask & self.engine.store.words[slot as usize];
+            self.phases[slot as usize] = values & values.wrapping_neg();
+        }
+        self.activity.promote(decisions.iter().map(|decision| decision.slot));
+    }
+
+    /// The Boolean "`x` is `value`", which is made now if `x` is wide.
+    pub fn equals(&mut self, x: IntVar, value: i64) -> BoolVar {
+        self.backtrack(0);
+        self.engine.store.equals(x, value)
+    }
+
+    /// At a solution: the assumptions that had to be decided, since those before them did not propagate them.
+    pub fn decided_assumptions(&self) -> impl Iterator<Item = BoolVar> {
+        let store = &self.engine.store;
+        let is_decided = move |level: &usize| store.level_end(*level) < store.level_end(level + 1);
+        (0..self.prefix.len()).filter(is_decided).filter_map(|level| self.prefix.at(level))
+    }
+
     fn backtrack(&mut self, level: usize) {
         self.meet_new_slots();
         let store = &self.engine.store;
