@@ -4,6 +4,7 @@ mod lines;
 mod pattern;
 mod reader;
 mod section;
+mod write;
 
 use std::rc::Rc;
 
@@ -132,20 +133,10 @@ impl Input {
         }
         let is_own = |global: usize| form.iter().flat_map(Section::globals).any(|own| own == global);
         for section in self.forms.iter().flatten() {
-            for global in section.globals().filter(|&global| !is_own(global)) {
-                let empty = || List::from_iter([]);
-                world.set(
-                    global,
-                    match section.shape {
-                        _ if !section.fields.contains(&global) => Value::None,
-                        Shape::Line => Value::None,
-                        Shape::Lines { .. } => empty().into(),
-                        Shape::Row { .. } | Shape::Grid { .. } => {
-                            Table::new(empty().into(), empty(), Absent::None).into()
-                        }
-                    },
-                );
-            }
+            section
+                .globals()
+                .filter(|&global| !is_own(global))
+                .for_each(|global| world.set(global, section.nothing(global)));
         }
     }
 
@@ -191,6 +182,17 @@ impl Section {
     fn globals(&self) -> impl Iterator<Item = usize> {
         let sizes: &[Size] = if let Shape::Grid { sizes, .. } = &self.shape { sizes } else { &[] };
         self.fields.iter().copied().chain(sizes.iter().filter_map(|size| size.sets))
+    }
+
+    /// What its name `global` is where an instance says nothing: `none`, or an empty list or table.
+    fn nothing(&self, global: usize) -> Value {
+        let empty = || List::from_iter([]);
+        match self.shape {
+            _ if !self.fields.contains(&global) => Value::None,
+            Shape::Line => Value::None,
+            Shape::Lines { .. } => empty().into(),
+            Shape::Row { .. } | Shape::Grid { .. } => Table::new(empty().into(), empty(), Absent::None).into(),
+        }
     }
 
     /// Whether the current line could be this section's first, mistyped.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::write::token_text;
 use crate::definition::fault::{At, Result, Span, fail, quoted};
 use crate::definition::limits::{PATTERN_PARTS, TEXT_BYTES};
 use crate::definition::syntax::is_name;
@@ -102,6 +103,40 @@ impl Pattern {
         let Some(captures) = next() else { return self.matches("", false, &mut Captures::new()) };
         captures.into_iter().for_each(|(column, value)| values[column] = value);
         true
+    }
+
+    /// The token for the `values` of the section's fields, unless one that it needs is missing or of the wrong kind.
+    /// For a field that is one of some characters, true stands for the first and false for `none`.
+    pub fn write(&self, values: &[Value]) -> Option<String> {
+        let mut token = String::new();
+        for part in &self.parts {
+            let (value, kind, optional) = match part {
+                Part::Field { column, kind, optional } => (&values[*column], kind, *optional),
+                Part::Literal(literal) => {
+                    token.push(*literal);
+                    continue;
+                }
+            };
+            match (value, kind) {
+                (Value::None, _) | (Value::Bool(false), Kind::OneOf(_)) => optional.then_some(())?,
+                (Value::Bool(true), Kind::OneOf(options)) => token.push(options[0].0),
+                _ => token += &Some(token_text(value)).filter(|text| !text.is_empty())?,
+            }
+        }
+        (token.is_empty() || self.matches(&token, false, &mut Captures::new())).then_some(token)
+    }
+
+    /// The reverse of [`take`](Self::take).
+    pub fn write_all(&self, values: &[Value]) -> Option<Vec<String>> {
+        let Some(column) = self.columns().next().filter(|_| self.repeats) else {
+            return Some(vec![self.write(values)?]);
+        };
+        let mut alone = values.to_vec();
+        let write = |item: Value| {
+            alone[column] = item;
+            self.write(&alone)
+        };
+        values[column].members().map(write).collect()
     }
 
     /// What the pattern matches, for people.
