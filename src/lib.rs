@@ -25,6 +25,7 @@
 //! [`definition`] module reads puzzles from RON, where a [`Registry`](definition::Registry) lets them
 //! use your constraints by name, and [`testing`] tries a constraint against its own meaning.
 
+pub mod authoring;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod constraints;
@@ -93,10 +94,14 @@ impl Model {
     /// Requires `term` to be defined only where `guard` holds. `None` if it can overflow.
     pub(crate) fn define_when(&mut self, guard: &Expr, term: &Expr) -> Option<IntVar> {
         let (x, link) = self.stand_in(term)?;
-        let conditions = link.into_iter().chain([!guard | term.defined()]);
-        conditions
-            .filter(|condition| condition.as_constant() != Some(1))
-            .for_each(|condition| _ = self.require(condition));
+        let is_needed = |condition: &Expr| condition.as_constant() != Some(1);
+        if let Some(link) = link.filter(is_needed) {
+            let definition = self.require(link);
+            self.definitions.push(definition);
+        }
+        if let Some(is_defined) = Some(!guard | term.defined()).filter(is_needed) {
+            self.require(is_defined);
+        }
         Some(x)
     }
 }

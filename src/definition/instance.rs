@@ -23,19 +23,19 @@ use crate::model::{Branch, Error, Goal, Model, Solution};
 ///
 /// It stays on the thread that made it. Other threads may share its [`model`](Self::model).
 pub struct Instance {
-    program: Arc<Program>,
-    sources: Sources,
-    world: World,
-    built: Built,
+    pub(super) program: Arc<Program>,
+    pub(super) sources: Sources,
+    pub(super) world: World,
+    pub(super) built: Built,
 }
 
-struct Built {
-    builder: Builder,
+pub(super) struct Built {
+    pub(super) builder: Builder,
     goal: Goal,
     /// For each rule, how many constraints there were after it, and whether its `each` matched anything.
-    rules: Vec<(usize, bool)>,
+    pub(super) rules: Vec<(usize, bool)>,
     /// For each constraint, which binding of its rule's `each` made it. That is enough to find the names again.
-    bindings: Vec<u32>,
+    pub(super) bindings: Vec<u32>,
 }
 
 /// A variable that the instance fixes, through `given`.
@@ -115,7 +115,7 @@ impl Instance {
     }
 
     /// It has no limit on time: an answer that was found has to be written.
-    fn machine(&self) -> Machine<'_> {
+    pub(super) fn machine(&self) -> Machine<'_> {
         Machine::new(&self.program.globals, &self.world, Limits::default())
     }
 
@@ -147,7 +147,7 @@ impl Instance {
     }
 
     /// The rule that made a constraint, and a machine with the names of its `each` bound as they were then.
-    fn origin(&self, constraint: usize) -> Option<(&Rule, Machine<'_>)> {
+    pub(super) fn origin(&self, constraint: usize) -> Option<(&Rule, Machine<'_>)> {
         let rule = self.program.rules.get(self.built.rules.partition_point(|&(end, _)| end <= constraint))?;
         let mut machine = self.machine();
         rule.rebind(*self.built.bindings.get(constraint)?, &mut machine).ok().map(|()| (rule, machine))

@@ -36,6 +36,7 @@ mod registry;
 mod rule;
 mod source;
 mod standard;
+mod statement;
 mod syntax;
 mod tree;
 mod value;
@@ -51,6 +52,7 @@ pub use plugin::{IntoFunction, Returned};
 pub use puzzle::Definition;
 pub use registry::{Entry, Registry, RegistryError};
 pub use source::Source;
+pub use statement::Statement;
 pub use values::Values;
 
 #[cfg(feature = "cli")]

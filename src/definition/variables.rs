@@ -34,6 +34,8 @@ pub(super) struct Fixing {
     pub key: Option<Value>,
     pub variable: IntVar,
     pub value: i64,
+    /// Among the model's givens.
+    pub position: usize,
 }
 
 pub(super) struct Declaration {
@@ -239,8 +241,9 @@ fn fix(
         (Options::OneOf(values), ..) => return Err(outside(format!("one of {}", Value::List(values.clone()).brief()))),
     };
     if let Some(variable) = term.as_variable() {
+        let position = machine.builder.model.givens.len();
         machine.builder.model.fix(variable, number);
-        machine.builder.givens.push(Fixing { global, key: key.cloned(), variable, value: number });
+        machine.builder.givens.push(Fixing { global, key: key.cloned(), variable, value: number, position });
     }
     Ok(())
 }

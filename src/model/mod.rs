@@ -66,6 +66,8 @@ pub struct Model {
     hints: Vec<Branch>,
     strategy: Option<Strategy>,
     stand_ins: FxHashMap<Expr, IntVar>,
+    /// The constraints that only give a stand-in its value. Rising.
+    pub(crate) definitions: Vec<usize>,
     pub(crate) places: Vec<(IntVar, (i64, i64))>,
     /// Whether a variable was declared past [`MAX_VALUE`].
     pub(crate) out_of_range: bool,
@@ -90,6 +92,7 @@ impl Model {
             hints: Vec::new(),
             strategy: None,
             stand_ins: FxHashMap::default(),
+            definitions: Vec::new(),
             places: Vec::new(),
             out_of_range: false,
         }

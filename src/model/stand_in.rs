@@ -27,6 +27,11 @@ impl Model {
         Some((x, Some(x.equals(term) | (!term.defined() & x.equals(low)))))
     }
 
+    /// Whether a constraint only gives a stand-in its value, and so rules nothing out.
+    pub(crate) fn is_definition(&self, constraint: usize) -> bool {
+        self.definitions.binary_search(&constraint).is_ok()
+    }
+
     /// Makes helpers of the stand-ins that depend on one.
     pub(super) fn spread_helpers(&mut self) {
         while let Some((_, &x)) =

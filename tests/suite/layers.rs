@@ -15,7 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["model"],
     &["constraints", "solver"],
     &["definition", "testing"],
-    &["render"],
+    &["authoring", "render"],
     &["cli"],
 ];
 

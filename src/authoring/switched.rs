@@ -1,0 +1,62 @@
+//! An instance's model in which givens and rules can be switched off.
+
+use crate::definition::{Instance, Statement};
+use crate::kernel::BoolVar;
+use crate::model::Model;
+
+/// Something that an instance asserts.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Premise {
+    /// The given at this position of [`Instance::givens`].
+    Given(usize),
+    /// A rule, for one binding of its `each`.
+    Rule(Statement),
+}
+
+impl Premise {
+    /// The givens of `instance`, and then its statements.
+    pub fn all(instance: &Instance) -> impl Iterator<Item = Self> {
+        (0..instance.given_count()).map(Self::Given).chain(instance.statements().map(Self::Rule))
+    }
+}
+
+/// A copy of an instance's model in which some premises hold only where a Boolean of their own does.
+///
+/// The instance's variables keep their handles, so it can read the solutions. Assume the switches in an
+/// [`Incremental`](crate::Incremental) solver to try many sets of premises with one set of learned clauses.
+pub struct Switched {
+    /// The model. Its switches are free, so it has more solutions than the instance.
+    pub model: Model,
+    /// The switch of each premise, in the order in which they were listed.
+    pub switches: Vec<BoolVar>,
+}
+
+impl Switched {
+    /// Gives each of `premises`, which are distinct, a switch. All others always hold.
+    pub fn new(instance: &Instance, premises: &[Premise]) -> Self {
+        let mut model = instance.model().clone();
+        let switches: Vec<BoolVar> = premises.iter().map(|_| model.bool()).collect();
+        let mut is_switched = vec![false; model.givens.len()];
+        for (premise, &switch) in premises.iter().zip(&switches) {
+            match premise {
+                Premise::Given(given) => {
+                    let position = instance.given_position(*given);
+                    let (x, value) = model.givens[position];
+                    model.require(switch.implies(x.equals(value)));
+                    is_switched[position] = true;
+                }
+                Premise::Rule(statement) => {
+                    for constraint in statement.constraints.clone() {
+                        if !model.is_definition(constraint) {
+                            let guard = &mut model.constraints[constraint].guard;
+                            *guard = &*guard & switch;
+                        }
+                    }
+                }
+            }
+        }
+        let mut is_switched = is_switched.into_iter();
+        model.givens.retain(|_| is_switched.next() == Some(false));
+        Self { model, switches }
+    }
+}
