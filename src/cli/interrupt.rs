@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use signal_hook::consts::SIGINT;
-use signal_hook::flag;
+use signal_hook::{SigId, flag, low_level};
 
 use crate::kernel::Cancel;
 
@@ -14,13 +14,20 @@ pub struct Interrupt {
     pressed: Arc<AtomicBool>,
     /// While this is set, the signal has its default action.
     waiting: Arc<AtomicBool>,
+    handlers: Vec<SigId>,
+}
+
+impl Drop for Interrupt {
+    fn drop(&mut self) {
+        self.handlers.drain(..).for_each(|handler| _ = low_level::unregister(handler));
+    }
 }
 
 impl Interrupt {
     pub fn install() -> io::Result<Self> {
-        let interrupt = Self::default();
-        flag::register_conditional_default(SIGINT, Arc::clone(&interrupt.waiting))?;
-        flag::register(SIGINT, Arc::clone(&interrupt.pressed))?;
+        let mut interrupt = Self::default();
+        interrupt.handlers.push(flag::register_conditional_default(SIGINT, Arc::clone(&interrupt.waiting))?);
+        interrupt.handlers.push(flag::register(SIGINT, Arc::clone(&interrupt.pressed))?);
         Ok(interrupt)
     }
 

@@ -14,6 +14,7 @@ mod params;
 mod pool;
 mod question;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -37,7 +38,21 @@ use crate::render::printable;
 /// }
 /// ```
 pub fn run(registry: &Registry) -> ExitCode {
-    let arguments = Arguments::try_parse();
+    execute(registry, Arguments::try_parse())
+}
+
+/// As [`run`], with these arguments in place of the process's. They start with the command.
+///
+/// ```
+/// let status = pleiad::cli::run_with(&pleiad::definition::Registry::standard(), ["count", "queens", "-p", "n=6"]);
+/// assert_eq!(status, std::process::ExitCode::SUCCESS);
+/// ```
+pub fn run_with(registry: &Registry, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    let arguments = arguments.into_iter().map(Into::into);
+    execute(registry, Arguments::try_parse_from([env!("CARGO_PKG_NAME").into()].into_iter().chain(arguments)))
+}
+
+fn execute(registry: &Registry, arguments: Result<Arguments, clap::Error>) -> ExitCode {
     let mut console = Console::new(arguments.as_ref().map_or(Format::Text, |arguments| arguments.format));
     let written = match arguments.map(|arguments| dispatch(arguments.command, registry, &mut console)) {
         Ok(Ok(())) => Ok(()),

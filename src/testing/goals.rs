@@ -24,6 +24,8 @@ pub(super) fn check(model: &Model, solutions: &[Solution], rng: &mut Rng) -> Res
         listed.sort_unstable();
         agree(method, "the solutions", &listed, &expected)?;
         agree(method, "the count", solver.count()?.complete(), Some(expected.len().into()))?;
+        let is_listed = solver.any()?.found().map(|found| expected.binary_search(&answers(&found)).is_ok());
+        agree(method, "whether any solution is one", is_listed, expected.first().map(|_| true))?;
         agree(method, "the first", solver.first()?.found().as_ref().map(answers).as_ref(), expected.first())?;
         let seen = solver.check()?.complete().map(|verdict| match verdict {
             Verdict::None => 0,

@@ -1,4 +1,4 @@
-//! Each constraint alone, and then random models of several, against brute force.
+//! Each constraint alone against brute force.
 
 use pleiad::prelude::*;
 
@@ -216,20 +216,6 @@ fn exclusions_and_needs() {
                 2 => maker.model.require(Expr::any(conditions)),
                 _ => maker.model.add(AllDifferent::of(maker.ints.iter().map(|&x| x + maker.rng.i64(0..3) / 2))),
             };
-        }
-    });
-}
-
-#[test]
-fn random_models() {
-    audit_many(1200, |maker| {
-        maker.variables(5, 3);
-        for _ in 0..maker.rng.u8(..5) {
-            let add = [Maker::require, Maker::sum, Maker::cardinality, Maker::all_different, Maker::table, Maker::hint];
-            maker.rng.choice(add).unwrap()(maker);
-        }
-        for helper in maker.many(2, Maker::int) {
-            maker.model.mark_helper(helper);
         }
     });
 }

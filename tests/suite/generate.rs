@@ -11,11 +11,15 @@ pub struct Maker {
     pub bools: Vec<BoolVar>,
 }
 
-/// Audits many models that `build` fills. `PLEIAD_TRIALS` multiplies their number.
-pub fn audit_many(trials: u64, build: impl Fn(&mut Maker)) {
-    let factor = std::env::var("PLEIAD_TRIALS").map_or(1, |factor| factor.parse().unwrap());
-    for seed in 0..trials * factor {
-        let mut maker = Maker { rng: Rng::with_seed(seed), model: Model::new(), ints: Vec::new(), bools: Vec::new() };
+/// How many random cases to try: `usual`, times `PLEIAD_TRIALS` if that is set.
+pub fn trials(usual: u64) -> u64 {
+    usual * std::env::var("PLEIAD_TRIALS").map_or(1, |factor| factor.parse().unwrap())
+}
+
+/// Audits many models that `build` fills.
+pub fn audit_many(usual: u64, build: impl Fn(&mut Maker)) {
+    for seed in 0..trials(usual) {
+        let mut maker = Maker::new(seed);
         build(&mut maker);
         if let Err(fault) = pleiad::testing::audit(&maker.model, seed) {
             panic!("seed {seed}: {fault}");
@@ -24,6 +28,10 @@ pub fn audit_many(trials: u64, build: impl Fn(&mut Maker)) {
 }
 
 impl Maker {
+    pub fn new(seed: u64) -> Self {
+        Self { rng: Rng::with_seed(seed), model: Model::new(), ints: Vec::new(), bools: Vec::new() }
+    }
+
     pub fn variables(&mut self, ints: usize, bools: usize) {
         for _ in 0..self.rng.usize(1..=ints) {
             let low = self.rng.i64(-3..3);
@@ -47,6 +55,10 @@ impl Maker {
 
     pub fn int(&mut self) -> IntVar {
         *self.rng.choice(&self.ints).unwrap()
+    }
+
+    pub fn literal(&mut self) -> BoolVar {
+        self.rng.choice(&self.bools).unwrap().is(self.rng.bool())
     }
 
     pub fn many<T>(&mut self, most: usize, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
@@ -80,7 +92,7 @@ impl Maker {
     pub fn condition(&mut self, depth: u32) -> Expr {
         let inner = depth.saturating_sub(1);
         match self.rng.u8(..if depth == 0 { 4 } else { 15 }) {
-            0..=2 if !self.bools.is_empty() => self.rng.choice(&self.bools).unwrap().is(self.rng.bool()).into(),
+            0..=2 if !self.bools.is_empty() => self.literal().into(),
             0..=3 if self.ints.is_empty() => self.rng.bool().into(),
             0..=3 => Expr::from(self.int()).among(self.many(4, Self::small)),
             4 | 5 => self.term(inner).equals(self.term(inner)),

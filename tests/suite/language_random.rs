@@ -1,18 +1,14 @@
-//! Random conditions against a separate evaluator, and random damage to real definitions.
+//! Random conditions against a separate evaluator.
 
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use pleiad::definition::{Definition, Registry, Source};
-use pleiad::{Limits, Solver};
-
+use crate::generate::trials;
 use crate::language::count;
 
-/// `PLEIAD_TRIALS` multiplies the number of cases.
-fn seeded(cases: u32) -> Config {
-    let cases = cases * std::env::var("PLEIAD_TRIALS").map_or(1, |factor| factor.parse().unwrap());
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+fn seeded(cases: u64) -> Config {
+    Config { cases: trials(cases) as u32, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
 
 /// The values of `i` and `j`, which are `Int`s, and of `m` and `n`, which are `OneOf`s.
@@ -104,61 +100,6 @@ fn condition() -> impl Strategy<Value = Written> {
     })
 }
 
-/// Replaces a few stretches of `text` by pieces that mean something in a definition or an instance.
-fn damaged(text: &str, edits: &[(Index, usize, &str)]) -> String {
-    let mut chars: Vec<char> = text.chars().collect();
-    for (place, removed, piece) in edits {
-        let start = place.index(chars.len() + 1);
-        chars.splice(start..chars.len().min(start + removed), piece.chars());
-    }
-    chars.into_iter().collect()
-}
-
-fn edits() -> impl Strategy<Value = Vec<(Index, usize, &'static str)>> {
-    const PIECES: &[&str] = &[
-        "",
-        "",
-        "",
-        "\"",
-        "'",
-        "\\",
-        "\\n",
-        "\\u{e9}",
-        "(",
-        ")",
-        "[",
-        "]",
-        "{",
-        "}",
-        ",",
-        ":",
-        ";",
-        "\t",
-        "\n",
-        " ",
-        "-",
-        "0",
-        "1",
-        "99999999999",
-        "é",
-        "/*",
-        "//",
-        "...",
-        "?",
-        " for ",
-        " in ",
-        " if ",
-        "not ",
-        "none",
-        "cells",
-        " + ",
-        " * ",
-        "[0]",
-        "r#",
-    ];
-    prop::collection::vec((any::<Index>(), 0..4usize, select(PIECES)), 0..3)
-}
-
 proptest! {
     #![proptest_config(seeded(1500))]
 
@@ -166,28 +107,5 @@ proptest! {
     fn a_condition_has_the_solutions_that_evaluating_it_finds(condition in condition()) {
         let expected = condition.1.iter().filter(|value| **value == Some(1)).count() as u64;
         prop_assert_eq!(count(&format!(r#"{FIELDS}, rules: [Require("{}")]"#, condition.0)), expected);
-    }
-
-    #[test]
-    fn a_damaged_puzzle_gives_an_answer_or_a_located_error(puzzle: Index, ours in edits(), theirs in edits()) {
-        let registry = Registry::standard();
-        let text = damaged(puzzle.get(&registry.puzzles()).source.text(), &ours);
-        let limits = Limits { memory: Some(1 << 20), ..Limits::default() };
-        let outcome = Definition::parse(&registry, Source::new("damaged.ron", text)).and_then(|definition| {
-            let Some(example) = definition.examples().first() else { return Ok(()) };
-            let input = example.input.as_ref().map(|input| Source::new("input", damaged(input.text(), &theirs)));
-            let input = input.or(Some(Source::new("input", ""))).filter(|_| definition.takes_input());
-            let instance = definition.instantiate(&example.params, input.as_ref(), &limits)?;
-            // The clock only cuts a long search short; any outcome passes.
-            let deadline = Some(std::time::Instant::now() + std::time::Duration::from_millis(20));
-            match Solver::new(instance.model()).limits(Limits { deadline, ..limits }).any() {
-                Ok(outcome) => outcome.found().map_or(Ok(()), |solution| instance.answer(&solution).map(drop)),
-                Err(error) => Err(instance.locate(error)),
-            }
-        });
-        if let Some(error) = outcome.err().filter(|error| error.stopped().is_none()) {
-            let is_located = error.location().is_some_and(|(source, range)| source.text().get(range).is_some());
-            prop_assert!(is_located, "{}", error);
-        }
     }
 }

@@ -1,0 +1,58 @@
+//! From a text to its answer by library calls, which show more of a result than the command line does.
+
+use std::time::{Duration, Instant};
+
+use pleiad::definition::{Definition, Diagnostic, Source};
+use pleiad::{Error, Limits, Method, Solver};
+
+use super::REGISTRY;
+
+/// The clock only cuts long work short.
+fn limits() -> Limits {
+    Limits { deadline: Some(Instant::now() + Duration::from_millis(10)), memory: Some(16 << 20), cancel: None }
+}
+
+/// An error has to point at whole characters of its source.
+pub fn located(result: Result<(), Diagnostic>) {
+    let Some(error) = result.err().filter(|error| error.stopped().is_none()) else { return };
+    let (source, range) = error.location().unwrap_or_else(|| panic!("`{error}` has no place"));
+    assert!(source.text().get(range).is_some(), "{error}");
+    assert!(error.labels().iter().all(|label| label.source.text().get(label.range.clone()).is_some()), "{error}");
+}
+
+/// Parses a definition, and solves its first two examples.
+pub fn examples(text: &[u8]) {
+    located(Source::decode("puzzle.ron", text).and_then(|source| {
+        let definition = Definition::parse(&REGISTRY, source)?;
+        let examples = definition.examples().iter().take(2);
+        let mut complete = examples.filter(|example| example.input.is_some() == definition.takes_input());
+        complete.try_for_each(|example| solve(&definition, &example.params, example.input.as_ref()))
+    }));
+}
+
+/// The methods that finish in time have to agree on the least solution, and on the count if there is one.
+pub fn solve(definition: &Definition, params: &[(String, String)], input: Option<&Source>) -> Result<(), Diagnostic> {
+    let instance = definition.instantiate(params, input, &limits())?;
+    let solver = |method| Solver::new(instance.model()).method(method).limits(limits());
+    let locate = |error: Error| {
+        assert!(!matches!(error, Error::Faulty { .. }), "{error}");
+        instance.locate(error)
+    };
+    let Some(first) = solver(Method::DepthFirst).first().map_err(locate)?.complete() else { return Ok(()) };
+    if let Some(learned) = solver(Method::Learning).first().map_err(locate)?.complete() {
+        let [first, learned] = [&first, &learned].map(|found| found.as_ref().map(|found| instance.values(found)));
+        assert!(first.zip(learned.as_ref()).is_none_or(|(a, b)| a.differences(b).is_empty()));
+    }
+    let mut counts = Vec::new();
+    for method in Method::ALL {
+        let Some(count) = solver(method).count().map_err(locate)?.complete() else { break };
+        assert_eq!(count == 0u32.into(), first.is_none(), "by {method}");
+        counts.push(count);
+    }
+    assert!(counts.windows(2).all(|pair| pair[0] == pair[1]), "{counts:?}");
+
+    for constraint in 0..instance.model().constraint_count().min(3) {
+        instance.says(constraint, first.as_ref());
+    }
+    first.map_or(Ok(()), |solution| instance.answer(&solution).map(drop))
+}

@@ -1,0 +1,145 @@
+//! What the fuzzers try. Any outcome passes but a panic, an error with no place, or methods that disagree.
+//!
+//! An input is two bytes that choose what to do, and then a text.
+
+mod expressions;
+mod library;
+mod vocabulary;
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use pleiad::definition::{Definition, Registry, Source};
+
+pub use vocabulary::Vocabulary;
+
+pub static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::standard);
+
+/// The built-in puzzles that read an instance, by name.
+static GENRES: LazyLock<Vec<(String, Definition)>> = LazyLock::new(|| {
+    let open = |name: String| (name.clone(), Definition::open(&REGISTRY, &name).unwrap());
+    REGISTRY.puzzles().into_iter().map(|entry| open(entry.name)).filter(|genre| genre.1.takes_input()).collect()
+});
+
+const COMMANDS: &[&str] = &[
+    "run",
+    "run --format json",
+    "check",
+    "check --format json",
+    "count --shard 2/3 --format json",
+    "solve --limit 3",
+    "solve --random --seed 1",
+];
+
+const LIMITS: &str = "--timeout 0.02 --memory 16M --threads 1";
+
+pub struct Target {
+    pub name: &'static str,
+    pub seeds: fn() -> Vec<Vec<u8>>,
+    /// Whether the text is in the definition language.
+    has_expressions: bool,
+    body: fn(&Attempt),
+}
+
+pub static TARGETS: &[Target] = &[
+    Target { name: "definitions", seeds: definition_seeds, has_expressions: true, body: definition },
+    Target { name: "expressions", seeds: expressions::seeds, has_expressions: true, body: expression },
+    Target { name: "instances", seeds: instance_seeds, has_expressions: false, body: instance },
+    Target { name: "shards", seeds: shard_seeds, has_expressions: false, body: shards },
+];
+
+impl Target {
+    /// `run` runs `pleiad` in `folder`, with arguments that are split at spaces.
+    pub fn attempt(&self, input: &[u8], folder: &Path, run: &dyn Fn(&str)) {
+        if let [subject, way, text @ ..] = input {
+            (self.body)(&Attempt { subject: (*subject).into(), way: (*way).into(), text, folder, run });
+        }
+    }
+}
+
+struct Attempt<'a> {
+    /// Which genre, or which place for an expression.
+    subject: usize,
+    /// Even for the library, and odd for one of the commands.
+    way: usize,
+    text: &'a [u8],
+    folder: &'a Path,
+    run: &'a dyn Fn(&str),
+}
+
+impl Attempt<'_> {
+    fn command(&self) -> Option<&'static str> {
+        (self.way % 2 == 1).then(|| COMMANDS[self.way / 2 % COMMANDS.len()])
+    }
+
+    fn run_on(&self, file: &str, contents: &[u8], arguments: &str) {
+        fs::write(self.folder.join(file), contents).unwrap();
+        (self.run)(arguments);
+    }
+
+    fn try_definition(&self, text: &[u8]) {
+        match self.command() {
+            Some(_) if self.way > 240 => self.run_on("puzzle.ron", text, "show puzzle.ron"),
+            Some(_) if self.way > 224 => self.run_on("puzzle.ron", text, &format!("test puzzle.ron {LIMITS}")),
+            Some(command) => self.run_on("puzzle.ron", text, &format!("{command} puzzle.ron --example {LIMITS}")),
+            None => library::examples(text),
+        }
+    }
+}
+
+fn seed(subject: usize, text: &str) -> Vec<u8> {
+    [&[subject as u8, 0], text.as_bytes()].concat()
+}
+
+fn definition(attempt: &Attempt) {
+    attempt.try_definition(attempt.text);
+}
+
+fn definition_seeds() -> Vec<Vec<u8>> {
+    let manual = vocabulary::REFERENCE.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let catalogue = REGISTRY.puzzles().into_iter().map(|entry| seed(0, entry.source.text()));
+    catalogue.chain(manual.map(|text| seed(0, text))).collect()
+}
+
+fn expression(attempt: &Attempt) {
+    attempt.try_definition(expressions::definition(attempt.subject, &String::from_utf8_lossy(attempt.text)).as_bytes());
+}
+
+fn instance(attempt: &Attempt) {
+    let (name, definition) = &GENRES[attempt.subject % GENRES.len()];
+    let lines = if attempt.way > 224 { " --lines" } else { "" };
+    match attempt.command() {
+        Some(command) => attempt.run_on("input", attempt.text, &format!("{command} {name} input {LIMITS}{lines}")),
+        None => library::located(
+            Source::decode("input", attempt.text).and_then(|input| library::solve(definition, &[], Some(&input))),
+        ),
+    }
+}
+
+fn instance_seeds() -> Vec<Vec<u8>> {
+    let examples = |(number, (_, definition)): (usize, &'static (String, Definition))| {
+        definition.examples().iter().filter_map(move |example| Some(seed(number, example.input.as_ref()?.text())))
+    };
+    GENRES.iter().enumerate().flat_map(examples).collect()
+}
+
+fn shards(attempt: &Attempt) {
+    attempt.run_on("parts", attempt.text, ["merge parts", "merge parts --format json"][attempt.way % 2]);
+}
+
+fn shard_seeds() -> Vec<Vec<u8>> {
+    let part = |case: &str, result: &str, index: u32| {
+        format!(r#"{{{case}{result},"shard":{{"index":{index},"of":2,"fingerprint":"0f3a"}},"seconds":0.01}}"#) + "\n"
+    };
+    let cases = ["", r#""params":{"n":8},"#, r#""instance":"a.txt:2","params":{"n":9,"k":-1},"#];
+    let endings = [
+        r#""status":"counted","count":"46""#,
+        r#""status":"solved","answer":"1 2\n","values":{"x":[1,2]}"#,
+        r#""status":"stopped","by":"timeout","at_least":"3""#,
+        r#""status":"error","message":"no""#,
+    ];
+    let whole = |case: &str, ending: &str| part(case, endings[0], 1) + &part(case, ending, 2);
+    let seeds = cases.iter().flat_map(|case| endings.map(|ending| whole(case, ending)));
+    seeds.chain([cases.map(|case| whole(case, endings[0])).concat()]).map(|text| seed(0, &text)).collect()
+}
