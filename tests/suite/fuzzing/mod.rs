@@ -2,6 +2,8 @@
 
 mod targets;
 
+use std::cell::RefCell;
+
 use fastrand::Rng;
 
 use self::targets::{TARGETS, Vocabulary};
@@ -20,6 +22,22 @@ fn fuzz(name: &str, cases: u64) {
             let ran = folder.run(arguments);
             assert!(matches!(ran.status, Some(0..=3)) && !ran.stderr.contains("panicked"), "{arguments}: {ran:?}");
         });
+    }
+}
+
+/// A fuzzer whose seeds are all refused never gets past the parser.
+#[test]
+fn most_seeds_are_answered() {
+    let folder = Folder::new();
+    for target in TARGETS {
+        let (seeds, refusals) = ((target.seeds)(), RefCell::new(Vec::new()));
+        for mut seed in seeds.iter().cloned() {
+            seed[1] = 1;
+            target.attempt(&seed, folder.path(), &|arguments| {
+                refusals.borrow_mut().extend(Some(folder.run(arguments)).filter(|ran| ran.status == Some(2)));
+            });
+        }
+        assert!(refusals.borrow().len() < seeds.len() / 4, "{}: {:#?}", target.name, refusals.borrow());
     }
 }
 

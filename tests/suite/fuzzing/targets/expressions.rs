@@ -12,7 +12,7 @@ const NAMES: &str = r#"
 "#;
 
 const VARIABLES: &str = r#""i": Int(min: -1, max: 2), "b": Bool(over: "cells[:3]"), "on": Bool(over: "edges[:2]"),
-    "spot": OneOf("cells[1:4]"), "word": OneOf(["a", "bc"]), "piece": OneOf("placements('#/#')")"#;
+    "spot": OneOf("cells[1:4]"), "word": OneOf("['a', 'bc']"), "piece": OneOf("placements('#/#')")"#;
 
 /// The names of [`NAMES`] and [`VARIABLES`], for a mutation to use.
 pub const ATOMS: &[&str] = &["clue", "t", "h", "i", "b", "on", "spot", "word", "piece", "b[E]", "b[spot]", "c"];
@@ -65,5 +65,5 @@ fn documented() -> impl Iterator<Item = &'static str> {
 pub fn seeds() -> Vec<Vec<u8>> {
     let printed = PLACES.iter().position(|place| place.0.starts_with("output")).unwrap();
     let own = PLACES.iter().enumerate().map(|(number, place)| seed(number, place.1));
-    own.chain(documented().flat_map(|expression| [0, printed].map(|place| seed(place, expression)))).collect()
+    own.chain(documented().map(|expression| seed(printed, expression))).collect()
 }

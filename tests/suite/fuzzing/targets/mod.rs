@@ -140,6 +140,9 @@ fn shard_seeds() -> Vec<Vec<u8>> {
         r#""status":"error","message":"no""#,
     ];
     let whole = |case: &str, ending: &str| part(case, endings[0], 1) + &part(case, ending, 2);
-    let seeds = cases.iter().flat_map(|case| endings.map(|ending| whole(case, ending)));
-    seeds.chain([cases.map(|case| whole(case, endings[0])).concat()]).map(|text| seed(0, &text)).collect()
+    let [counted, solved, stopped, failed] = endings;
+    let sound = cases.map(|case| whole(case, counted));
+    let listed = cases.map(|case| part(case, solved, 1) + &whole(case, counted));
+    let others = [sound.concat(), listed.concat(), whole("", stopped) + &part("", failed, 1)];
+    sound.iter().chain(&listed).chain(&others).map(|text| seed(0, text)).collect()
 }
