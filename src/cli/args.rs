@@ -93,9 +93,9 @@ pub enum Command {
 /// A puzzle, and the instances of it to answer.
 #[derive(Args)]
 pub struct Job {
-    /// A built-in name (see `pleiad list`), or the path of a .ron file
+    /// A built-in name (see `pleiad list`), the path of a .ron file, or a puzz.link URL, which is the instance too
     pub puzzle: String,
-    /// Files that each hold an instance; `-` is standard input [default: -]
+    /// Files that each hold an instance, or puzz.link URLs; `-` is standard input [default: -]
     #[arg(value_name = "INSTANCE")]
     pub instances: Vec<PathBuf>,
     /// Set a parameter; a range such as n=4..12 answers for each value in turn

@@ -12,7 +12,7 @@ use super::interrupt::Interrupt;
 use super::params::Params;
 use super::pool;
 use super::question::Question;
-use crate::definition::{Definition, Diagnostic, Example, Registry};
+use crate::definition::{Definition, Diagnostic, Example, Registry, is_link};
 use crate::render::text::{self, Layout};
 
 pub fn answer(registry: &Registry, job: &Job, question: Question, console: &mut Console) -> Result<(), Abort> {
@@ -62,7 +62,9 @@ fn first_example(definition: &Definition) -> Result<&Example, Diagnostic> {
 
 /// The files to read: none for a puzzle that has only parameters.
 fn paths(definition: &Definition, job: &Job) -> Result<Vec<PathBuf>, Diagnostic> {
-    if definition.takes_input() {
+    if is_link(&job.puzzle) {
+        Ok(iter::once(PathBuf::from(&job.puzzle)).chain(job.instances.iter().cloned()).collect())
+    } else if definition.takes_input() {
         Ok(if job.instances.is_empty() { vec![input::STANDARD_INPUT.into()] } else { job.instances.clone() })
     } else if job.instances.is_empty() && !job.lines {
         Ok(Vec::new())

@@ -10,7 +10,7 @@ use super::console::{Abort, Console, Status};
 use super::interrupt::Interrupt;
 use super::question::{Inquiry, Question};
 use crate::definition::counted;
-use crate::definition::{Definition, Diagnostic, Example, Registry};
+use crate::definition::{Definition, Diagnostic, Example, Instance, Registry, Source};
 use crate::kernel::Limits;
 use crate::model::Goal;
 use crate::render::{Answer, Finding, Problem, Severity, section};
@@ -68,9 +68,15 @@ fn test_one<'a>(
     console: &mut Console,
 ) -> Tally<'a> {
     let mut messages = Vec::new();
-    for example in definition.examples() {
+    let (mut links, examples) = (Links::default(), definition.examples());
+    for (example, number) in examples.iter().zip(1..) {
         let limits = search.limits(Instant::now(), interrupt);
-        let (status, diagnostic) = match mismatch(definition, example, &limits, search) {
+        let tested = definition.instantiate(&example.params, example.input.as_ref(), &limits).and_then(|instance| {
+            let is_last = number == examples.len();
+            let found = mismatch(&instance, example, &limits, search)?;
+            found.map_or_else(|| links.mismatch(definition, &instance, is_last, &limits), |found| Ok(Some(found)))
+        });
+        let (status, diagnostic) = match tested {
             Ok(None) => continue,
             Ok(Some(mismatch)) => (Status::Negative, mismatch),
             Err(diagnostic) if diagnostic.stopped().is_some() => (Status::Stopped, diagnostic),
@@ -89,17 +95,47 @@ fn test_one<'a>(
     Tally { puzzle, passed: definition.examples().len() - messages.len(), failed: messages.len(), messages }
 }
 
+/// Takes each example that a URL can hold there and back.
+#[derive(Default)]
+struct Links {
+    /// Without one that a URL holds, the definition's `link` would go untested.
+    has_tested: bool,
+}
+
+impl Links {
+    fn mismatch(
+        &mut self,
+        definition: &Definition,
+        instance: &Instance,
+        is_last: bool,
+        limits: &Limits,
+    ) -> Result<Option<Diagnostic>, Diagnostic> {
+        let url = match instance.link() {
+            Ok(url) => url,
+            Err(refusal) => {
+                let is_untested = is_last && !self.has_tested && definition.link_names().next().is_some();
+                return Ok(is_untested.then(|| refusal.with_help("a `link` needs an example that a URL can hold")));
+            }
+        };
+        self.has_tested = true;
+        // By way of the text, since a `link` could give values that `input` never would.
+        let text = definition.instantiate(&[], Some(&Source::link(&url)), limits)?.text()?;
+        let again = definition.instantiate(&[], Some(&Source::new(&url, text)), limits)?.link()?;
+        let both = || section("written", [&url]) + &section("read and written again", [&again]);
+        Ok((again != url).then(|| Diagnostic::new("this example changes as a link").with_help(both().trim_end())))
+    }
+}
+
 /// How the example's results differ from those that it states. With none stated, it must have a solution.
 fn mismatch(
-    definition: &Definition,
+    instance: &Instance,
     example: &Example,
     limits: &Limits,
     search: &Search,
 ) -> Result<Option<Diagnostic>, Diagnostic> {
-    let instance = definition.instantiate(&example.params, example.input.as_ref(), limits)?;
     let mut solver =
         Solver::new(instance.model()).limits(limits.clone()).method(search.method).threads(search.threads());
-    let inquiry = Inquiry { instance: &instance, shard: None, with_values: false };
+    let inquiry = Inquiry { instance, shard: None, with_values: false };
 
     if let Some(expected) = &example.count {
         match inquiry.count(&mut solver)? {

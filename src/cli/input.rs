@@ -9,7 +9,7 @@ use std::{iter, mem};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::interrupt::Interrupt;
-use crate::definition::{Diagnostic, Source, unreadable};
+use crate::definition::{Diagnostic, Source, is_link, unreadable};
 
 /// The path that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
@@ -61,12 +61,19 @@ fn name_of(path: &Path) -> String {
 
 /// Whether `path` is a stream, such as a pipe or a terminal.
 fn may_block(path: &Path) -> bool {
-    is_standard_input(path) || !path.is_file()
+    is_standard_input(path) || (as_link(path).is_none() && !path.is_file())
+}
+
+/// The URL that was given in place of a file, if one was.
+fn as_link(path: &Path) -> Option<&str> {
+    path.to_str().filter(|text| is_link(text))
 }
 
 fn open<'a>(path: &Path, may_block: bool, interrupt: &'a Interrupt) -> io::Result<Box<dyn Read + 'a>> {
     Ok(if is_standard_input(path) {
         Box::new(Blocking(io::stdin(), interrupt))
+    } else if let Some(url) = as_link(path) {
+        Box::new(io::Cursor::new(url.to_owned()))
     } else if may_block {
         Box::new(Blocking(interrupt.waiting(|| File::open(path))?, interrupt))
     } else {
@@ -83,11 +90,14 @@ impl<R: Read> Read for Blocking<'_, R> {
     }
 }
 
-/// A file as one instance, read when it is asked for.
+/// A file or a URL as one instance, read when it is asked for.
 pub fn whole(path: &Path, interrupt: &Interrupt) -> impl Iterator<Item = Arrival<Input>> {
     let may_block = may_block(path);
     may_block.then_some(Arrival::Pause).into_iter().chain(iter::once_with(move || {
         let (name, started) = (name_of(path), Instant::now());
+        if let Some(url) = as_link(path) {
+            return Arrival::Ready(Input::new(url.trim(), None, Ok(Source::link(url))));
+        }
         let bytes = open(path, may_block, interrupt).map_err(|error| unreadable(&name, &error));
         let input = Input::new(&name, None, bytes.and_then(|bytes| Source::read(&name, bytes)));
         // The time that someone takes to type is not the puzzle's.

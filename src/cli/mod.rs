@@ -24,7 +24,7 @@ use clap::error::{ContextKind, ContextValue};
 use self::args::{Arguments, Command, Format};
 use self::console::{Abort, Console, Status};
 use self::question::Question;
-use crate::definition::{Diagnostic, Registry};
+use crate::definition::{Diagnostic, Registry, is_link};
 use crate::render::printable;
 
 /// Does what the process's arguments ask, with the rules and puzzles of `registry`.
@@ -72,7 +72,7 @@ fn execute(registry: &Registry, arguments: Result<Arguments, clap::Error>) -> Ex
 /// Prints the help, the version or a mistake in the arguments.
 fn print_usage(mut usage: clap::Error, registry: &Registry, console: &mut Console) -> io::Result<()> {
     if let Some(ContextValue::String(word)) = usage.get(ContextKind::InvalidSubcommand)
-        && (word.ends_with(".ron") || registry.puzzles().iter().any(|entry| entry.name == *word))
+        && (word.ends_with(".ron") || is_link(word) || registry.puzzles().iter().any(|entry| entry.name == *word))
     {
         let tip = format!("a command comes first, as in 'pleiad run {}'", printable(word));
         usage.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));

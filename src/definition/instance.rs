@@ -15,7 +15,7 @@ use super::rule::Rule;
 use super::syntax::Node;
 use super::value::Value;
 use super::variables::Builder;
-use super::{Diagnostic, Source, Values, output, values};
+use super::{Diagnostic, Source, Values, link, output, values};
 use crate::kernel::{IntVar, Limits};
 use crate::model::{Branch, Error, Goal, Model, Solution};
 
@@ -107,6 +107,16 @@ impl Instance {
     /// The texts that it was made from: the definition, those that it extends, and the input.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.sources.iter()
+    }
+
+    /// The instance in the form of the definition's `input`, whatever it was read from. Every line ends in `\n`.
+    pub fn text(&self) -> Result<String, Diagnostic> {
+        let text = if self.program.input.is_taken() {
+            self.program.input.write(&mut self.machine())
+        } else {
+            Ok(String::new())
+        };
+        text.map_err(|fault| self.sources.diagnose(fault))
     }
 
     /// What the definition asks for.
@@ -229,7 +239,7 @@ fn read(
         None => Ok((new_world(), Clues::default())),
         Some(source) => {
             INSTANCE_BYTES.check(source.text().len())?;
-            program.input.read(source.text(), sources.add(source), &program.globals, new_world, limits)
+            link::read_instance(program, source.text(), sources.add(source), new_world, limits)
         }
     }
 }

@@ -8,7 +8,7 @@ use super::tree::Ron;
 use super::{Registry, Source};
 
 /// The fields of `Puzzle`, in the order in which they are usually written.
-const FIELDS: [&str; 14] = [
+const FIELDS: [&str; 15] = [
     "name?",
     "about?",
     "extends?",
@@ -22,6 +22,7 @@ const FIELDS: [&str; 14] = [
     "search?",
     "goal?",
     "output?",
+    "link?",
     "examples?",
 ];
 

@@ -5,6 +5,7 @@ use super::fault::{Result, Sources, Span, fail};
 use super::globals::{BOARD, Globals, Role};
 use super::input::Input;
 use super::layers::Layer;
+use super::link::Link;
 use super::params::{Kind, Param};
 use super::rule::Rule;
 use super::syntax::{Node, Scope, Signature};
@@ -27,6 +28,7 @@ pub(super) struct Program {
     pub search: Vec<Hint>,
     pub goal: Aim,
     pub output: Option<Vec<output::Section>>,
+    pub link: Option<Link>,
     pub examples: Vec<Example>,
 }
 
@@ -88,10 +90,13 @@ impl Program {
         let search = field("search").map_or(Ok(Vec::new()), |ron| each_of(ron, |ron| Hint::parse(ron, scope)))?;
         let goal = field("goal").map_or(Ok(Aim::Any), |ron| Aim::parse(ron, scope))?;
         let output = field("output").map(|ron| each_of(ron, |ron| output::Section::parse(ron, scope))).transpose()?;
+        let link = Link::inherited(layers).map(|ron| Link::parse(ron, &input, scope)).transpose()?;
 
         let sections = output.iter().flatten().flat_map(output::Section::nodes);
         let hints = search.iter().map(|hint| &hint.on).chain(goal.objective());
-        globals.analyse(input.nodes().chain(rules.iter().flat_map(Rule::nodes)).chain(hints).chain(sections))?;
+        let read = input.nodes().chain(link.iter().flat_map(Link::nodes));
+        globals.analyse(read.chain(rules.iter().flat_map(Rule::nodes)).chain(hints).chain(sections))?;
+        link.iter().try_for_each(|link| link.check_constant(&globals))?;
 
         let examples = own("examples").map_or(Ok(&[][..]), Ron::list)?.iter().zip(1..);
         let examples =
@@ -110,6 +115,7 @@ impl Program {
             search,
             goal,
             output,
+            link,
             examples,
         })
     }

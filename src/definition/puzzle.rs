@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::fault::Sources;
 use super::layers::{Origin, descend, is_path};
+use super::link::{find_genre, is_link};
 use super::params::Param;
 use super::program::Program;
 use super::{Diagnostic, Example, Instance, Registry, Source};
@@ -14,12 +15,15 @@ use crate::kernel::Limits;
 #[derive(Clone)]
 pub struct Definition {
     source: Source,
-    program: Arc<Program>,
+    pub(super) program: Arc<Program>,
 }
 
 impl Definition {
-    /// Opens a puzzle of the registry by its name, or a `.ron` file by its path.
+    /// Opens a puzzle of the registry by its name, a `.ron` file by its path, or the genre of a puzz.link URL.
     pub fn open(registry: &Registry, puzzle: &str) -> Result<Self, Diagnostic> {
+        if is_link(puzzle) {
+            return find_genre(registry, puzzle);
+        }
         if is_path(puzzle) || puzzle.contains(std::path::is_separator) {
             return Self::parse(registry, Source::open(puzzle)?);
         }

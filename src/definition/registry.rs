@@ -221,6 +221,13 @@ impl Registry {
         })
     }
 
+    /// The names of the puzzles whose definitions hold `text`, those that were added first.
+    pub(super) fn mentioning<'r>(&'r self, text: &'r str) -> impl Iterator<Item = &'r str> {
+        let added = self.added.iter().map(|added| (&*added.name, added.source.text()));
+        let built_in = catalogue().into_iter().filter_map(|(name, file)| Some((name, file.contents_utf8()?)));
+        added.chain(built_in).filter(move |(_, own)| own.contains(text)).map(|(name, _)| name)
+    }
+
     pub(super) fn rule_kind(&self, name: &str) -> Result<Arc<RuleKind>> {
         let found = self.rules.iter().find(|rule| rule.name == name).cloned();
         found.ok_or_else(|| Fault::unknown("rule", name, self.rules.iter().map(|rule| &*rule.name)))

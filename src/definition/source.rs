@@ -35,6 +35,11 @@ impl Source {
         Self(Arc::new(Named { name: name.into(), text }))
     }
 
+    /// A source that holds a URL, as an instance.
+    pub fn link(url: &str) -> Self {
+        Self::new("<link>", url)
+    }
+
     /// Decodes UTF-8, or the UTF-16 that a byte-order mark announces.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let name = name.into();

@@ -1,5 +1,6 @@
 //! The text of an instance: the forms that it may take, and reading it into the definition's names.
 
+mod fields;
 mod lines;
 mod pattern;
 mod reader;
@@ -8,6 +9,7 @@ mod write;
 
 use std::rc::Rc;
 
+pub(super) use fields::{Field, Holds};
 use lines::{Lines, is_empty_row};
 use pattern::Captures;
 use reader::Reader;
@@ -33,6 +35,11 @@ pub(super) struct Input {
 pub(super) struct Clues(Vec<(Rc<Table>, Vec<Span>)>);
 
 impl Clues {
+    /// `spans` has the place of each entry of `table`.
+    pub fn add(&mut self, table: Rc<Table>, spans: Vec<Span>) {
+        self.0.push((table, spans));
+    }
+
     /// Where `table` was given its value at `key`, or failing that where any clue stands at that point.
     pub fn find(&self, table: Option<&Rc<Table>>, key: &Value) -> Option<Span> {
         let own = self.0.iter().filter(|(read, _)| table.is_some_and(|table| Rc::ptr_eq(table.keys(), read.keys())));
@@ -132,11 +139,14 @@ impl Input {
             return;
         }
         let is_own = |global: usize| form.iter().flat_map(Section::globals).any(|own| own == global);
+        self.fill_in_but(world, is_own);
+    }
+
+    /// Gives each name that `world` still lacks, unless it `is_to_come`, the value that says nothing.
+    pub fn fill_in_but(&self, world: &World, is_to_come: impl Fn(usize) -> bool) {
         for section in self.forms.iter().flatten() {
-            section
-                .globals()
-                .filter(|&global| !is_own(global))
-                .for_each(|global| world.set(global, section.nothing(global)));
+            let lacking = section.globals().filter(|&global| world.get(global).is_none() && !is_to_come(global));
+            lacking.for_each(|global| world.set(global, section.nothing(global)));
         }
     }
 

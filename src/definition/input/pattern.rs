@@ -72,6 +72,23 @@ impl Pattern {
         self.parts.iter().filter_map(|part| if let Part::Field { column, .. } = part { Some(*column) } else { None })
     }
 
+    fn kind(&self, wanted: usize) -> Option<&Kind> {
+        self.parts.iter().find_map(|part| match part {
+            Part::Field { column, kind, .. } if *column == wanted => Some(kind),
+            _ => None,
+        })
+    }
+
+    pub fn reads_number(&self, column: usize) -> bool {
+        matches!(self.kind(column), Some(Kind::Number))
+    }
+
+    /// The characters that are listed for a field.
+    pub fn letters(&self, column: usize) -> impl Iterator<Item = char> {
+        let options = if let Some(Kind::OneOf(options)) = self.kind(column) { &options[..] } else { &[] };
+        options.iter().map(|option| option.0)
+    }
+
     pub fn uses(&self, c: char) -> bool {
         self.parts.iter().any(|part| match part {
             Part::Literal(literal) => *literal == c,

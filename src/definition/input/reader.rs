@@ -151,7 +151,7 @@ impl<'t, 'a> Reader<'t, 'a> {
 
     fn store(&mut self, global: usize, keys: Rc<List>, values: List, spans: Vec<Span>) {
         let table = Rc::new(Table::new(keys, values, Absent::None));
-        self.clues.0.push((table.clone(), spans));
+        self.clues.add(table.clone(), spans);
         self.set(global, Value::Table(table));
     }
 

@@ -16,9 +16,7 @@ use crate::definition::value::{Point, Table, Value};
 impl Input {
     /// Gives each name that `world` still lacks the value that it has where an instance says nothing.
     pub fn fill_in(&self, world: &World) {
-        for section in self.forms.iter().flatten() {
-            section.globals().for_each(|global| world.set(global, section.nothing(global)));
-        }
+        self.fill_in_but(world, |_| false);
     }
 
     /// The instance that `machine`'s world holds, in the first form that can say it all.
