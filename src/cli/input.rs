@@ -9,7 +9,7 @@ use std::{iter, mem};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::interrupt::Interrupt;
-use crate::definition::{Diagnostic, Source, is_link, unreadable};
+use crate::definition::{Diagnostic, Source, is_blank_line, is_link, unreadable};
 
 /// The path that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
@@ -161,13 +161,14 @@ impl<R: Read> Lines<R> {
 
     /// Whether a line that is surely not blank has arrived in full.
     fn has_one_ready(&self) -> bool {
-        self.reader.buffer().iter().skip_while(|byte| !byte.is_ascii_graphic()).any(|byte| b"\r\n".contains(byte))
+        let is_filler = |byte: &&u8| !byte.is_ascii_graphic() || b",;\"".contains(byte);
+        self.reader.buffer().iter().skip_while(is_filler).any(|byte| b"\r\n".contains(byte))
     }
 
     fn next_filled(&mut self) -> io::Result<Option<Vec<u8>>> {
         loop {
             match self.next()? {
-                Some(line) if str::from_utf8(&line).is_ok_and(|line| line.trim().is_empty()) => {}
+                Some(line) if str::from_utf8(&line).is_ok_and(is_blank_line) => {}
                 line => return Ok(line),
             }
         }

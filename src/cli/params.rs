@@ -3,6 +3,8 @@
 use std::iter;
 use std::str::FromStr;
 
+use unicode_width::UnicodeWidthStr;
+
 /// One `-p NAME=VALUE`.
 #[derive(Clone)]
 pub struct Param {
@@ -81,9 +83,6 @@ impl<'a> Params<'a> {
     /// For each range, the width of a column that fits its name and its values.
     pub fn column_widths(&self) -> Vec<usize> {
         let digits = |end: i64| end.to_string().len();
-        self.ranges
-            .iter()
-            .map(|&(name, first, last)| name.chars().count().max(digits(first)).max(digits(last)))
-            .collect()
+        self.ranges.iter().map(|&(name, first, last)| name.width().max(digits(first)).max(digits(last))).collect()
     }
 }

@@ -105,7 +105,7 @@ impl Layout {
                 Board::grid(height, width, Kind::Square, |point| kept.position_of_point(point).is_some())
             }
             Self::Picture(lines) => {
-                let is_cell = |mark: &char| !matches!(mark, '.' | ' ');
+                let is_cell = |mark: &char| is_drawn(*mark);
                 let kind = Kind::Picture(lines.iter().flatten().copied().filter(is_cell).collect());
                 let width = lines.first().map_or(0, Vec::len);
                 Board::grid(lines.len(), width, kind, |point| is_cell(&lines[point.row as usize][point.col as usize]))
@@ -321,4 +321,9 @@ pub(super) fn areas(board: Option<&Board>, cells: &List, joined: impl Fn(usize, 
 pub(super) fn end_positions(edges: &List, nodes: &List) -> Vec<(usize, usize)> {
     let positions = |edge: &Value| edge.pair().ok().and_then(|[a, b]| nodes.position(&a).zip(nodes.position(&b)));
     edges.items().iter().filter_map(positions).collect()
+}
+
+/// Whether a character of a picture stands for a cell, and not for a hole.
+pub(super) fn is_drawn(mark: char) -> bool {
+    mark != '.' && !mark.is_whitespace()
 }

@@ -190,7 +190,8 @@ fn closest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let name = name.to_lowercase();
     let comparable = known.iter().filter(|other| name.len().max(other.len()) <= LONGEST_COMPARED);
     let distances = comparable.map(|&other| (strsim::osa_distance(&name, &other.to_lowercase()), other));
-    let near = distances.filter(|&(distance, _)| distance <= name.len().div_ceil(3) && distance < name.len());
+    let length = name.chars().count();
+    let near = distances.filter(|&(distance, _)| distance <= length.div_ceil(3) && distance < length);
     near.min_by_key(|&(distance, _)| distance).map(|(_, other)| other)
 }
 

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use super::fault::{At, Fault, Result, Sources, fail, quoted};
 use super::limits::{DEFINITION_BYTES, EXTENDS_DEPTH};
 use super::tree::Ron;
-use super::{Registry, Source};
+use super::{Registry, Source, pasted};
 
 /// The fields of `Puzzle`, in the order in which they are usually written.
 const FIELDS: [&str; 15] = [
@@ -55,7 +55,17 @@ pub(super) fn descend<T>(
 ) -> Result<T> {
     let text = origin.source.text();
     DEFINITION_BYTES.check(text.len()).map_err(|fault| fault.help(format!("{} is too large", origin.source.name())))?;
-    let ron = Ron::parse(text, sources.add(&origin.source))?;
+    let start = sources.add(&origin.source);
+    let ron = match Ron::parse(text, start) {
+        Ok(ron) => ron,
+        // RON takes only plain spaces between its tokens. Where a web page has changed those, it has
+        // changed the ones in strings too.
+        Err(fault) => {
+            let source =
+                pasted::with_plain_spaces(&origin.source).ok_or_else(|| pasted::explain(fault, text, start))?;
+            return descend(registry, &Origin { source, path: origin.path.clone() }, above, sources, finish);
+        }
+    };
     if !ron.structure("`Puzzle(...)`")?.0.text.is_empty() {
         ron.variant("kind of definition", &["Puzzle"])?;
     }

@@ -30,6 +30,7 @@ mod link;
 mod network;
 mod output;
 mod params;
+mod pasted;
 mod plugin;
 mod program;
 mod puzzle;
@@ -58,4 +59,4 @@ pub use statement::Statement;
 pub use values::Values;
 
 #[cfg(feature = "cli")]
-pub(crate) use {fault::counted, source::unreadable};
+pub(crate) use {fault::counted, input::is_blank_line, source::unreadable};

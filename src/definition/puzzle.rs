@@ -27,8 +27,14 @@ impl Definition {
         if is_path(puzzle) || puzzle.contains(std::path::is_separator) {
             return Self::parse(registry, Source::open(puzzle)?);
         }
-        let source = registry.find_puzzle(puzzle).map_err(|fault| Sources::default().diagnose(fault))?;
-        Self::load(registry, Origin { source, path: None })
+        match registry.find_puzzle(puzzle) {
+            Ok(source) => Self::load(registry, Origin { source, path: None }),
+            // Notepad saves `mine.ron` as `mine.ron.txt`.
+            Err(_) if Path::new(puzzle).file_stem().is_some_and(|stem| is_path(&stem.to_string_lossy())) => {
+                Self::parse(registry, Source::open(puzzle)?)
+            }
+            Err(fault) => Err(Sources::default().diagnose(fault)),
+        }
     }
 
     /// Parses a definition. A file that it `extends` is looked for as if its name were its path.

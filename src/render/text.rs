@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::{Answer, Case, Finding, Progress, Report, Verdict, section};
 use crate::definition::counted;
 use crate::solver::Stats;
@@ -80,8 +82,10 @@ impl Layout {
 
     fn table_row(&mut self, case: Case, count: &str) -> String {
         let row = |cell: fn(&(&str, i64)) -> String, last: &str| {
-            let cells =
-                case.params.iter().zip(&self.columns).map(|(param, width)| format!("{:>width$}  ", cell(param)));
+            let cells = case.params.iter().zip(&self.columns).map(|(param, width)| {
+                let cell = cell(param);
+                format!("{}{cell}  ", " ".repeat(width.saturating_sub(cell.width())))
+            });
             format!("{}{last}\n", cells.collect::<String>())
         };
         let heading = if self.has_table { String::new() } else { row(|&(name, _)| name.to_owned(), "count") };

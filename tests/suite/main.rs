@@ -28,5 +28,6 @@ mod plugins;
 mod project;
 mod random_arithmetic;
 mod random_models;
+mod saved;
 mod sweep;
 mod threads;

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::builtin::{Builtin, Run};
+use crate::definition::board::is_drawn;
 use crate::definition::board::{Board, Kind, areas, link};
 use crate::definition::fault::{Result, fail, quoted};
 use crate::definition::limits::{Budget, ITEMS};
@@ -202,7 +203,7 @@ fn placements(board: &Board, arguments: &[Value], budget: &mut Budget) -> Result
             let marks = picture.split('/').enumerate().flat_map(|(row, line)| {
                 line.chars().enumerate().map(move |(col, mark)| (Point::of_grid(row, col), mark))
             });
-            marks.filter(|(_, mark)| !matches!(mark, '.' | ' ')).map(|(point, _)| point).collect()
+            marks.filter(|(_, mark)| is_drawn(*mark)).map(|(point, _)| point).collect()
         }
         other => points(other)?,
     };

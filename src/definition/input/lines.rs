@@ -1,7 +1,9 @@
 //! An instance as lines of tokens, however it was typed or saved.
 
+use super::quotes::Quoting;
 use crate::definition::fault::{Fault, Result, Span};
 use crate::definition::limits::ITEMS;
+use crate::definition::pasted::is_invisible;
 
 /// Which of the comma and the semicolon part tokens in a section: those that it has no other use for.
 #[derive(Clone, Copy)]
@@ -32,13 +34,19 @@ pub(super) struct Cutting {
 }
 
 #[inline]
-fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')
+pub(super) fn is_space(c: char) -> bool {
+    c.is_whitespace() || is_invisible(c)
+}
+
+/// Whether a line is empty, or an empty row of a spreadsheet.
+pub(crate) fn is_blank_line(line: &str) -> bool {
+    let is_empty = |field: &str| matches!(field.trim_matches(is_space), "" | "\"\"");
+    line.split([',', ';', '\t']).all(is_empty)
 }
 
 /// Whether a line has separators and nothing else, as an empty row of a spreadsheet does.
 pub(super) fn is_empty_row(line: &str) -> bool {
-    line.chars().all(|c| is_space(c) || c == ',' || c == ';') && line.contains([',', ';', '\t'])
+    line.contains([',', ';', '\t']) && is_blank_line(line)
 }
 
 #[derive(Clone)]
@@ -50,8 +58,10 @@ pub(super) struct Lines<'t> {
     pub current: &'t str,
     /// Whether tabs part the fields of this text. If not, they are only spaces.
     tabbed: bool,
-    /// The separators that the header is indented by, and so the other lines too.
-    margin: &'t str,
+    /// How many empty fields the header is indented by, and so the other lines too.
+    margin: usize,
+    /// If there is none, a quote is a character like any other.
+    pub quoting: Option<Quoting>,
     /// Whether a line of nothing but separators is a row of blank cells. If not, it is an empty line.
     pub keeps_empty_rows: bool,
 }
@@ -59,7 +69,7 @@ pub(super) struct Lines<'t> {
 impl<'t> Lines<'t> {
     pub fn new(text: &'t str, base: u32) -> Self {
         let tabbed = text.contains('\t') && text.lines().any(|line| line.trim_matches(is_space).contains('\t'));
-        Self { text, base, rest: text, current: &text[..0], tabbed, margin: "", keeps_empty_rows: false }
+        Self { text, base, rest: text, current: &text[..0], tabbed, margin: 0, quoting: None, keeps_empty_rows: false }
     }
 
     pub fn span(&self, part: &str) -> Span {
@@ -76,8 +86,19 @@ impl<'t> Lines<'t> {
         self.span(self.current.trim_matches(is_space))
     }
 
+    #[inline]
     fn is_separator(&self, c: char, cutting: Cutting) -> bool {
-        cutting.separators.has(c) || (c == '\t' && self.tabbed)
+        cutting.separators.has(c) || (c == '\t' && self.tabbed) || self.delimiter() == Some(c)
+    }
+
+    fn delimiter(&self) -> Option<char> {
+        self.quoting?.delimiter
+    }
+
+    /// Whether `c` may be part of a token, unless it is a separator.
+    #[inline]
+    fn is_ink(&self, c: char) -> bool {
+        !is_space(c) && (c != '"' || self.quoting.is_none())
     }
 
     /// Moves to the next line that is not empty, if there is one.
@@ -86,19 +107,31 @@ impl<'t> Lines<'t> {
             let line;
             (line, self.rest) = self.rest.split_once('\n').unwrap_or((self.rest, &self.rest[self.rest.len()..]));
             let is_row = self.keeps_empty_rows && cutting.has_blank && line.contains(|c| self.is_separator(c, cutting));
-            if is_row || line.contains(|c| !is_space(c) && !cutting.separators.has(c)) {
-                self.current = line.strip_prefix(self.margin).unwrap_or(line);
+            if is_row || line.contains(|c| self.is_ink(c) && !self.is_separator(c, cutting)) {
+                self.current = line;
                 return true;
             }
         }
         false
     }
 
+    /// The next line that has anything on it, if that is a row of blank cells.
+    pub fn empty_row_ahead(&self) -> Option<&'t str> {
+        let is_bare = |line: &&str| line.chars().all(|c| is_space(c) && !(c == '\t' && self.tabbed));
+        self.keeps_empty_rows.then(|| self.rest.lines().find(|line| !is_bare(line)))?.filter(|line| is_empty_row(line))
+    }
+
+    /// Whether every line from `line` to the current one is empty.
+    pub fn is_blank_since(&self, line: &str) -> bool {
+        let [from, to] = [line, self.rest].map(|part| (self.span(part).start - self.base) as usize);
+        self.text[from..to.max(from)].lines().all(is_blank_line)
+    }
+
     /// Notes how far the current line, a header, is indented by separators.
     pub fn set_margin(&mut self, cutting: Cutting) {
-        let indent = self.current.len() - self.current.trim_start_matches(|c| self.is_separator(c, cutting)).len();
-        if self.margin.is_empty() {
-            self.margin = &self.current[..indent];
+        let indent = self.current.chars().take_while(|&c| !self.is_ink(c) || self.is_separator(c, cutting));
+        if self.margin == 0 {
+            self.margin = indent.filter(|&c| self.is_separator(c, cutting)).count();
         }
     }
 
@@ -106,13 +139,20 @@ impl<'t> Lines<'t> {
     /// token is a blank cell.
     pub fn cut(&self, cutting: Cutting, expected: Option<usize>, tokens: &mut Vec<&'t str>) -> Result<()> {
         tokens.clear();
-        let (line, mut start) = (self.current, None);
+        let (line, mut start, mut is_quoted) = (self.current, None, false);
         // Whether the field that is being read holds a token, and whether any field has been empty.
         let (mut filled, mut has_gaps, mut has_separators) = (false, false, false);
-        for (at, c) in line.char_indices() {
+        let mut chars = line.char_indices();
+        while let Some((at, c)) = chars.next() {
             ITEMS.check(tokens.len()).map_err(|fault| fault.at(self.line_span()))?;
-            let is_separator = self.is_separator(c, cutting);
-            if !is_separator && !is_space(c) {
+            let is_separator = self.is_separator(c, cutting) && !is_quoted;
+            let mut is_ink = !is_separator && self.is_ink(c);
+            if c == '"' && self.delimiter().is_some() {
+                // Within quotes, two stand for one.
+                is_ink = is_quoted && chars.as_str().starts_with('"') && chars.next().is_some();
+                is_quoted ^= !is_ink;
+            }
+            if is_ink {
                 filled = true;
                 if cutting.by_char {
                     tokens.push(&line[at..at + c.len_utf8()])
@@ -133,7 +173,27 @@ impl<'t> Lines<'t> {
             tokens.push(&line[line.len()..]);
             has_gaps = true;
         }
+        if tokens.get(..self.margin).is_some_and(|indent| indent.iter().all(|token| token.is_empty())) {
+            tokens.drain(..self.margin);
+        }
         if has_gaps { self.settle_gaps(cutting, expected, tokens) } else { Ok(()) }
+    }
+
+    /// Makes one token of those that share a field, such as `Room 1`, if that leaves the `expected` number.
+    pub fn join_words(&self, cutting: Cutting, expected: usize, tokens: &mut Vec<&'t str>) {
+        let offset = |token: &str| (self.span(token).start - self.base) as usize;
+        let mut joined = tokens.clone();
+        joined.dedup_by(|word, field| {
+            let between = &self.text[offset(field) + field.len()..offset(word)];
+            let is_same = !field.is_empty() && between.chars().all(|c| is_space(c) && !self.is_separator(c, cutting));
+            if is_same {
+                *field = &self.text[offset(field)..offset(word) + word.len()];
+            }
+            is_same
+        });
+        if joined.len() == expected && expected > 1 {
+            *tokens = joined;
+        }
     }
 
     /// Decides which empty fields are blank cells and which are only padding.

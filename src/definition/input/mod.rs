@@ -3,15 +3,19 @@
 mod fields;
 mod lines;
 mod pattern;
+mod quotes;
 mod reader;
 mod section;
+mod title;
 mod write;
 
 use std::rc::Rc;
 
 pub(super) use fields::{Field, Holds};
+#[cfg(feature = "cli")]
+pub(crate) use lines::is_blank_line;
 use lines::{Lines, is_empty_row};
-use pattern::Captures;
+use quotes::Quoting;
 use reader::Reader;
 use section::{FormParser, Section, Shape, Size, Tokens};
 
@@ -23,6 +27,9 @@ use super::syntax::{Node, Op, Scope};
 use super::tree::{Data, Ron};
 use super::value::{Absent, List, Table, Value};
 use crate::kernel::Limits;
+
+const EMPTY_ROWS: &str =
+    "empty rows are either all skipped or all rows of blank cells: remove those that only make room";
 
 /// The forms that an instance may take. A puzzle with none takes no input.
 #[derive(Default)]
@@ -105,32 +112,39 @@ impl Input {
         let mut furthest: Option<(u32, Fault)> = None;
         let mut start = Lines::new(text, base);
         let has_empty_rows = text.contains([',', ';', '\t']) && text.lines().any(is_empty_row);
-        for has_title in [false, true] {
+        let quoting = Quoting::of(text);
+        // What quotes and empty rows stand for shows only in whether the text can be read.
+        let quotings = quoting.map(Some).into_iter().chain([None]);
+        let readings = quotings
+            .flat_map(|quoting| has_empty_rows.then_some((quoting, true)).into_iter().chain([(quoting, false)]));
+        start.quoting = quoting;
+        for titles in 0..=title::MOST_LINES {
             let reached = furthest.as_ref().map(|(place, _)| *place);
-            if has_title && !reached.is_some_and(|place| self.skip_title(&mut start, place)) {
+            if titles > 0 && !reached.is_some_and(|place| self.skip_title(&mut start, place, titles == 1)) {
                 break;
             }
             // If the line after a title does not read either, the title is as likely to be a faulty header.
-            let opening = if has_title { self.end_of_next_line(&start).unwrap_or(0) } else { 0 };
-            for form in &self.forms {
-                for keeps_empty_rows in has_empty_rows.then_some(true).into_iter().chain([false]) {
-                    let (world, mut lines) = (new_world(), start.clone());
-                    lines.keeps_empty_rows = keeps_empty_rows;
-                    self.leave_out_other_forms(form, &world);
-                    let mut reader = Reader::new(lines, Machine::new(globals, &world, limits.clone()));
-                    let fault = match reader.read(form) {
-                        Ok(()) => return Ok(reader.clues).map(|clues| (world, clues)),
-                        Err(fault) if fault.is_stop() => return Err(fault),
-                        Err(fault) => fault,
-                    };
-                    let place = fault.span().filter(|span| span.start >= base).unwrap_or(reader.lines.line_end()).start;
-                    if furthest.as_ref().is_none_or(|(reached, _)| place > (*reached).max(opening)) {
-                        furthest = Some((place, fault));
-                    }
+            let opening = if titles > 0 { self.end_of_next_line(&start).unwrap_or(0) } else { 0 };
+            for (form, reading) in self.forms.iter().flat_map(|form| std::iter::repeat(form).zip(readings.clone())) {
+                let (world, mut lines) = (new_world(), start.clone());
+                (lines.quoting, lines.keeps_empty_rows) = reading;
+                self.leave_out_other_forms(form, &world);
+                let mut reader = Reader::new(lines, Machine::new(globals, &world, limits.clone()));
+                let fault = match reader.read(form) {
+                    Ok(()) => return Ok(reader.clues).map(|clues| (world, clues)),
+                    Err(fault) if fault.is_stop() => return Err(fault),
+                    Err(fault) => fault,
+                };
+                let place = fault.span().filter(|span| span.start >= base).unwrap_or(reader.lines.line_end()).start;
+                if furthest.as_ref().is_none_or(|(reached, _)| place > (*reached).max(opening)) {
+                    let has_skipped = has_empty_rows && !reading.1 && place == reader.lines.line_end().start;
+                    furthest = Some((place, if has_skipped { fault.help(EMPTY_ROWS) } else { fault }));
                 }
             }
         }
-        Err(furthest.map_or_else(|| Fault::new("this puzzle takes no input"), |(_, fault)| fault))
+        let Some((place, fault)) = furthest else { fail!("this puzzle takes no input") };
+        let fault = self.suspect_title(fault, &start, place);
+        Err(if has_empty_rows { fault.or_help(EMPTY_ROWS) } else { fault })
     }
 
     /// Gives the names that only other forms read their empty values.
@@ -150,26 +164,6 @@ impl Input {
         }
     }
 
-    /// Moves past the first line if it can only be a title: it is words, every form stumbled on
-    /// it, having `reached` no further, more follows, and it does not look like a row with a slip in it.
-    fn skip_title(&self, lines: &mut Lines, reached: u32) -> bool {
-        let mut after = lines.clone();
-        let is_title = after.advance(self.forms[0][0].cutting)
-            && is_words(after.current)
-            && reached <= after.line_end().end
-            && self.end_of_next_line(&after).is_some()
-            && !self.forms.iter().any(|form| form[0].resembles(after.clone()));
-        if is_title {
-            *lines = after;
-        }
-        is_title
-    }
-
-    fn end_of_next_line(&self, lines: &Lines) -> Option<u32> {
-        let mut after = lines.clone();
-        after.advance(self.forms[0][0].cutting).then(|| after.line_end().end)
-    }
-
     /// A line for each section, for people.
     pub fn describe(&self, globals: &Globals, sources: &Sources) -> Vec<String> {
         let mut described = Vec::new();
@@ -179,12 +173,6 @@ impl Input {
         }
         described
     }
-}
-
-/// Whether a line has letters, and unless it starts like a header, such as `5 x`, a whole word of them.
-fn is_words(line: &str) -> bool {
-    let shortest = if line.trim_start().starts_with(|c: char| c.is_ascii_digit()) { 3 } else { 1 };
-    line.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() >= shortest)
 }
 
 impl Section {
@@ -203,22 +191,6 @@ impl Section {
             Shape::Lines { .. } => empty().into(),
             Shape::Row { .. } | Shape::Grid { .. } => Table::new(empty().into(), empty(), Absent::None).into(),
         }
-    }
-
-    /// Whether the current line could be this section's first, mistyped.
-    fn resembles(&self, mut lines: Lines) -> bool {
-        let mut tokens = Vec::new();
-        if matches!(self.shape, Shape::Line) {
-            return false;
-        }
-        // An empty field makes the line no less like a row.
-        _ = lines.cut(self.cutting, None, &mut tokens);
-        let (count, readable) =
-            (tokens.len(), tokens.iter().filter(|token| self.tokens.read(token, &mut Captures::new())).count());
-        let is_open_ended = matches!(&self.shape, Shape::Grid { sizes, .. } if sizes[0].expected.is_none());
-        let is_as_long =
-            lines.advance(self.cutting) && lines.cut(self.cutting, None, &mut tokens).is_ok() && tokens.len() == count;
-        2 * readable >= count || (is_open_ended && is_as_long)
     }
 
     /// The patterns of a `Line`, as written.

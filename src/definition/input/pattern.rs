@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::write::token_text;
 use crate::definition::fault::{At, Result, Span, fail, quoted};
 use crate::definition::limits::{PATTERN_PARTS, TEXT_BYTES};
+use crate::definition::pasted::plain;
 use crate::definition::syntax::is_name;
 use crate::definition::tree::Text;
 use crate::definition::value::Value;
@@ -108,7 +109,9 @@ impl Pattern {
     pub fn take(&self, tokens: &mut &[&str], values: &mut [Value]) -> bool {
         let mut next = || {
             let (token, mut captures) = (tokens.first()?, Captures::new());
-            [false, true].into_iter().find(|&folded| self.matches(token, folded, &mut captures))?;
+            let matches =
+                |token: &str| [false, true].into_iter().any(|folded| self.matches(token, folded, &mut captures));
+            as_typed_or_plain(token, matches).then_some(())?;
             *tokens = &tokens[1..];
             Some(captures)
         };
@@ -186,6 +189,15 @@ fn parse_field(field: &str) -> Result<(&str, Kind, bool, bool)> {
         Some(options) => Kind::OneOf(options.chars().map(|c| (c, c.to_string().into())).collect()),
     };
     Ok((name, kind, optional, repeats))
+}
+
+/// Whether `read` takes `token`, or failing that, the token as it was before a program changed it: with plain
+/// characters for such as `–` and `５`, or without the `.0` that a table of numbers with gaps is saved with.
+#[inline]
+pub(super) fn as_typed_or_plain(token: &str, mut read: impl FnMut(&str) -> bool) -> bool {
+    read(token)
+        || (!token.is_ascii() && read(&token.chars().map(plain).collect::<String>()))
+        || token.strip_suffix(".0").is_some_and(|whole| whole.parse::<i64>().is_ok() && read(whole))
 }
 
 /// The option that is `c`, or failing that and if `folded`, the one that is `c` in the other case.

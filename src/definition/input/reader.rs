@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::Clues;
 use super::lines::{Cutting, Lines, Separators};
-use super::pattern::{Captures, Pattern};
+use super::pattern::{Captures, Pattern, as_typed_or_plain};
 use super::section::{Section, Shape, Size, Tokens};
 use crate::definition::board::{areas, hex_columns};
 use crate::definition::eval::Machine;
-use crate::definition::fault::{At, Fault, Result, Span, counted, fail, quoted};
+use crate::definition::fault::{At, Fault, Result, Span, counted, fail, one_of, quoted};
 use crate::definition::limits::{ITEMS, area};
 use crate::definition::syntax::Node;
 use crate::definition::tree::overflows;
@@ -19,6 +19,8 @@ pub(super) struct Reader<'t, 'a> {
     machine: Machine<'a>,
     tokens: Vec<&'t str>,
     captures: Captures,
+    /// What an empty field of the current section may stand for.
+    unwritten: Vec<String>,
     pub clues: Clues,
 }
 
@@ -32,11 +34,19 @@ struct Column {
 
 impl<'t, 'a> Reader<'t, 'a> {
     pub fn new(lines: Lines<'t>, machine: Machine<'a>) -> Self {
-        Self { lines, machine, tokens: Vec::with_capacity(32), captures: Captures::new(), clues: Clues::default() }
+        let (tokens, captures) = (Vec::with_capacity(32), Captures::new());
+        Self { lines, machine, tokens, captures, unwritten: Vec::new(), clues: Clues::default() }
     }
 
     pub fn read(&mut self, sections: &[Section]) -> Result<()> {
+        let mut spacer = None;
         for section in sections {
+            if section.cutting.has_blank {
+                spacer = spacer.or(self.lines.empty_row_ahead());
+            } else {
+                self.check_spacer(spacer.take())?;
+            }
+            self.unwritten.clone_from(&section.empty);
             match (&section.shape, &section.tokens) {
                 (Shape::Line, Tokens::Patterns { patterns, .. }) => self.line(section, patterns)?,
                 (Shape::Lines { count }, _) => self.number_lines(section, count.as_ref())?,
@@ -45,10 +55,25 @@ impl<'t, 'a> Reader<'t, 'a> {
                 (Shape::Line, _) => {}
             }
         }
+        let doubt = self.check_spacer(spacer);
         if self.lines.advance(Cutting { separators: Separators::except(|_| false), by_char: false, has_blank: false }) {
             fail!(at self.lines.line_span(), "expected the end of the instance, found more text");
         }
-        Ok(())
+        doubt
+    }
+
+    /// The empty row `spacer` was read as blank cells. If one is left over, the rows between could as well move up.
+    fn check_spacer(&self, spacer: Option<&str>) -> Result<()> {
+        match spacer.zip(self.lines.empty_row_ahead()) {
+            Some((above, below)) if !self.lines.is_blank_since(above) => {
+                let fault = Fault::new("one of these two empty rows is part of the grid, but it could be either");
+                Err(fault
+                    .at(self.lines.span(below))
+                    .label(self.lines.span(above), "the other")
+                    .help("remove the one that is not"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn set(&self, global: usize, value: Value) {
@@ -114,13 +139,18 @@ impl<'t, 'a> Reader<'t, 'a> {
 
     fn number_lines(&mut self, section: &Section, count: Option<&Node>) -> Result<()> {
         let (count, mut lists) = (self.expected(count)?, ListItems::new());
+        let mut captures = Captures::new();
         while Some(lists.len()) != count && self.next_line(section.cutting, None)? {
-            let number = |token: &&str| token.parse().map(Value::Int).map_err(|_| self.unmatched(token, "a number"));
+            let number = |token: &&str| match section.tokens.read(token, &mut captures).then(|| captures.pop()) {
+                Some(Some((_, number))) => Ok(number),
+                _ => Err(self.unmatched(token, "a number")),
+            };
             lists.push(List::try_from_iter(self.tokens.iter().map(number))?.into());
             ITEMS.check(lists.len()).at(self.lines.line_span())?;
         }
         if let Some(count) = count.filter(|&count| lists.len() < count) {
-            return Err(self.ended(&format!("{} of numbers", counted(count - lists.len(), "more line"))));
+            let fault = self.ended(&format!("{} of numbers", counted(count - lists.len(), "more line")));
+            return Err(fault.help("an empty line is skipped, so each of these needs a number"));
         }
         self.set(section.fields[0], List::new(lists).into());
         Ok(())
@@ -129,8 +159,24 @@ impl<'t, 'a> Reader<'t, 'a> {
     /// Adds the fields of the current tokens to `columns`.
     fn capture(&mut self, section: &Section, columns: &mut [Column], key: impl Fn(usize) -> Value) -> Result<()> {
         for (position, token) in self.tokens.iter().enumerate() {
-            if !section.tokens.read(token, &mut self.captures) {
-                return Err(self.unmatched(token, &section.tokens.describe()));
+            let meant = match (*token, &self.unwritten[..]) {
+                ("", [only]) => only,
+                ("", _) if !section.empty.is_empty() => {
+                    let fault = Fault::new(format!("this empty field could be {}", one_of(&section.empty)));
+                    return Err(fault
+                        .at(self.lines.span(token))
+                        .help("leave empty all the cells of one kind, or none"));
+                }
+                _ => *token,
+            };
+            if !section.tokens.read(meant, &mut self.captures) {
+                let fault = self.unmatched(token, &section.tokens.describe());
+                return Err(match [',', ';'].into_iter().find(|&c| token.matches(c).count() > 1) {
+                    Some(c) if self.lines.quoting.is_none() => fault.help(format!(
+                        "`{c}` is part of a token here, so it parts tokens only if those that hold it are in quotes"
+                    )),
+                    _ => fault,
+                });
             }
             while let Some((column, value)) = self.captures.pop() {
                 columns[column].keys.push(key(position));
@@ -146,7 +192,12 @@ impl<'t, 'a> Reader<'t, 'a> {
             return Ok(());
         }
         let place = self.tokens.get(expected).map_or(self.lines.line_end(), |extra| self.lines.span(extra));
-        fail!(at place, "expected {} in this row, found {}", counted(expected, noun), self.tokens.len())
+        let fault =
+            Fault::new(format!("expected {} in this row, found {}", counted(expected, noun), self.tokens.len()));
+        Err(match self.tokens.len() < expected && self.tokens.contains(&"") {
+            true => fault.at(place).help("the empty cells at the end of a row need their separators too"),
+            false => fault.at(place),
+        })
     }
 
     fn store(&mut self, global: usize, keys: Rc<List>, values: List, spans: Vec<Span>) {
@@ -179,6 +230,7 @@ impl<'t, 'a> Reader<'t, 'a> {
         if let (Some(height), Some(width), Some(node)) = (height, width, &rows.expected) {
             area(height, width).map_err(|fault| self.blame_header(fault, node.span))?;
         }
+        self.drop_written(section.cutting, height);
         let (mut columns, mut labels) = (vec![Column::default(); section.fields.len()], Vec::new());
         let noun = if section.cutting.by_char { "symbol" } else { "token" };
         let mut row = if width == Some(0) { height.unwrap_or(0) } else { 0 };
@@ -186,8 +238,14 @@ impl<'t, 'a> Reader<'t, 'a> {
             let range = width.map(|width| if is_hex { hex_columns(width, row) } else { 0..width });
             if !self.next_line(section.cutting, range.as_ref().map(ExactSizeIterator::len))? {
                 match height {
-                    Some(height) if row == 0 => {
+                    Some(height) if row == 0 && !self.tokens.contains(&"") => {
                         return Err(self.ended(&format!("a grid of {}", counted(height, "row"))));
+                    }
+                    Some(height) if self.tokens.contains(&"") => {
+                        let fault = self.ended(&counted(height - row, "more row"));
+                        return Err(
+                            fault.help("a spreadsheet does not save empty rows at its end: type a blank in the last")
+                        );
                     }
                     Some(height) => return Err(self.ended(&counted(height - row, "more row"))),
                     None if row == 0 => return Err(self.ended("a grid")),
@@ -204,6 +262,9 @@ impl<'t, 'a> Reader<'t, 'a> {
                 _ => Point::of_grid(position / across, position % across),
             };
             if let Tokens::Labels { blank } = &section.tokens {
+                if self.tokens.len() > range.len() {
+                    self.lines.join_words(section.cutting, range.len(), &mut self.tokens);
+                }
                 let present = |(_, token): &(usize, &&str)| !token.is_empty() && Some(**token) != blank.as_deref();
                 labels.extend(
                     self.tokens.iter().enumerate().filter(present).map(|(position, &token)| (point(position), token)),
@@ -226,6 +287,22 @@ impl<'t, 'a> Reader<'t, 'a> {
             _ => self.store_columns(section, columns),
         }
         Ok(())
+    }
+
+    /// A token that the next `rows` spell out is not what their empty fields stand for.
+    fn drop_written(&mut self, cutting: Cutting, rows: Option<usize>) {
+        if self.unwritten.len() < 2 {
+            return;
+        }
+        let mut ahead = self.lines.clone();
+        for _ in 0..rows.unwrap_or(usize::MAX) {
+            if !ahead.advance(cutting) || ahead.cut(cutting, None, &mut self.tokens).is_err() {
+                break;
+            }
+            let is_written =
+                |meant: &str| self.tokens.iter().any(|token| as_typed_or_plain(token, |token| token == meant));
+            self.unwritten.retain(|meant| !is_written(meant));
+        }
     }
 
     fn regions(&mut self, global: usize, labels: &[(Point, &str)], is_hex: bool) -> Result<()> {

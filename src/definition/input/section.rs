@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::lines::{Cutting, Separators};
-use super::pattern::{Captures, Pattern, find_letter};
+use super::pattern::{Captures, Pattern, as_typed_or_plain, find_letter};
 use crate::definition::fault::{Fault, Result, Span, either, fail, quoted};
 use crate::definition::globals::Role;
 use crate::definition::syntax::{Node, Scope, is_name};
@@ -16,6 +16,8 @@ pub(super) struct Section {
     /// The globals that it reads into, in the order of the tokens' columns.
     pub fields: Vec<usize>,
     pub cutting: Cutting,
+    /// The tokens that an empty field may stand for, if the definition lists them.
+    pub empty: Vec<String>,
 }
 
 pub(super) enum Shape {
@@ -63,6 +65,11 @@ impl Tokens {
     /// Whether `token` is one of these. If so, `captures` holds its fields.
     #[inline]
     pub fn read(&self, token: &str, captures: &mut Captures) -> bool {
+        as_typed_or_plain(token, |token| self.read_as_typed(token, captures))
+    }
+
+    #[inline]
+    fn read_as_typed(&self, token: &str, captures: &mut Captures) -> bool {
         captures.clear();
         match self {
             Self::Patterns { patterns, blank } => {
@@ -134,7 +141,7 @@ pub(super) struct FormParser<'p, 'g> {
 impl FormParser<'_, '_> {
     pub fn section(&mut self, ron: &Ron) -> Result<Section> {
         const KINDS: [&str; 6] = ["Line", "Row", "Lines", "Grid", "Chars", "Regions"];
-        let mut names = Vec::new();
+        let (mut names, mut empty) = (Vec::new(), Vec::new());
         let (shape, tokens) = match KINDS[ron.variant("input section", &KINDS)?] {
             "Line" => (Shape::Line, line_patterns(ron.fields(["template"], [])?.0[0], &mut names)?),
             "Row" => {
@@ -147,8 +154,15 @@ impl FormParser<'_, '_> {
                 (Shape::Lines { count: self.scope.optional(count)? }, Tokens::Numbers)
             }
             "Grid" => {
-                let ([tokens], [rows, cols]) = ron.fields(["tokens"], ["rows?", "cols?"])?;
-                (self.grid(rows, cols, ron.span)?, token_patterns(tokens, &mut names)?)
+                let ([tokens], [rows, cols, listed]) = ron.fields(["tokens"], ["rows?", "cols?", "empty?"])?;
+                let (shape, tokens) = (self.grid(rows, cols, ron.span)?, token_patterns(tokens, &mut names)?);
+                for token in listed.map_or(Ok(&[][..]), Ron::list)? {
+                    if !tokens.read(token.string()?, &mut Captures::new()) {
+                        fail!(at token.span, "expected a token of this grid: {}", tokens.describe());
+                    }
+                    empty.push(token.string()?.to_owned());
+                }
+                (shape, tokens)
             }
             "Chars" => {
                 let ([name], [symbols, first, blank, rows, cols]) =
@@ -165,7 +179,8 @@ impl FormParser<'_, '_> {
         };
         let fields = names.iter().map(|&(name, span)| self.declare(name, span)).collect::<Result<_>>()?;
         let (separators, by_char) = (Separators::except(|c| tokens.uses(c)), matches!(tokens, Tokens::Symbols { .. }));
-        Ok(Section { shape, fields, cutting: Cutting { separators, by_char, has_blank: tokens.has_blank() }, tokens })
+        let has_blank = tokens.has_blank() || !empty.is_empty();
+        Ok(Section { shape, fields, cutting: Cutting { separators, by_char, has_blank }, tokens, empty })
     }
 
     fn declare(&mut self, name: &str, span: Span) -> Result<usize> {

@@ -1,6 +1,7 @@
 //! Cutting an expression into tokens.
 
-use crate::definition::fault::{Fault, Result, fail, quoted};
+use crate::definition::fault::{Fault, Result, quoted};
+use crate::definition::pasted::{curly_quote, is_invisible, plain};
 use crate::definition::tree::Text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +36,11 @@ pub(in crate::definition) fn is_name(text: &str) -> bool {
 pub(super) fn tokens<'a>(whole: &Text, mut rest: &'a str) -> Result<Vec<Token<'a>>> {
     let (mut tokens, mut braces) = (Vec::with_capacity(16), 0);
     loop {
-        rest = if braces < 0 { &rest[..0] } else { rest.trim_start() };
+        rest = if braces < 0 {
+            &rest[..0]
+        } else {
+            rest.trim_start_matches(|c: char| c.is_whitespace() || is_invisible(c))
+        };
         let (kind, length) = match rest.as_bytes() {
             [] => (Kind::End, 0),
             [b'#', ..] => {
@@ -44,7 +49,10 @@ pub(super) fn tokens<'a>(whole: &Text, mut rest: &'a str) -> Result<Vec<Token<'a
             }
             [quote @ (b'\'' | b'"'), after @ ..] => match after.iter().position(|byte| byte == quote) {
                 Some(inside) => (Kind::Text, inside + 2),
-                None => fail!(at whole.span_of(&rest[..1]), "this quote is never closed"),
+                None => {
+                    let unclosed = || Fault::new("this quote is never closed").at(whole.span_of(&rest[..1]));
+                    return Err(curly(whole, rest).unwrap_or_else(unclosed));
+                }
             },
             [b'.', b'.', b'.', ..] => (Kind::Symbol, 3),
             [b'-' | b'=', b'>', ..] | [b'*', b'*', ..] | [b'/', b'/', ..] | [b'=' | b'!' | b'<' | b'>', b'=', ..] => {
@@ -67,8 +75,18 @@ pub(super) fn tokens<'a>(whole: &Text, mut rest: &'a str) -> Result<Vec<Token<'a
 }
 
 #[cold]
+fn curly(whole: &Text, part: &str) -> Option<Fault> {
+    let fault = ['\'', '"'].into_iter().find_map(|straight| curly_quote(part, straight, |quote| whole.span_of(quote)));
+    Some(fault?.help("write a straight one, `'`"))
+}
+
+#[cold]
 fn stray(whole: &Text, rest: &str) -> Fault {
     let stray = &rest[..rest.chars().next().map_or(0, char::len_utf8)];
+    if let Some(fault) = curly(whole, stray) {
+        return fault;
+    }
+    let typed: String = stray.chars().map(plain).collect();
     let fault = Fault::new(format!("{} means nothing in an expression", quoted(stray))).at(whole.span_of(stray));
     let meant = match stray {
         "=" => "==",
@@ -80,9 +98,9 @@ fn stray(whole: &Text, rest: &str) -> Fault {
         "\u{2260}" => "!=",
         "\u{2264}" => "<=",
         "\u{2265}" => ">=",
-        "\u{2212}" | "\u{2013}" => "-",
         "\u{d7}" => "*",
-        "\u{2018}" | "\u{2019}" => "'",
+        "\u{f7}" => "//",
+        _ if typed != stray => &typed,
         _ => return fault,
     };
     fault.help(format!("did you mean `{meant}`?"))
