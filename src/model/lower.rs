@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::error::without_blame;
 use super::{Branch, Error, Model, Pick, Post, Strategy, Try};
 use crate::expr::Expr;
-use crate::kernel::{IntVar, Meter, Network};
+use crate::kernel::{IntVar, Meter, Network, State};
 
 /// A [`Branch`] on variables.
 #[derive(Clone)]
@@ -39,6 +41,22 @@ pub(crate) struct Lowering<'e> {
     pub objective: Option<&'e Expr>,
 }
 
+/// The variables that stand for `term` in a hint. Halving the range of something like a remainder prunes nothing,
+/// so where that range is far larger than its own variables make it, the search branches on those.
+fn branched_on(term: &Expr, post: &mut Post) -> SmallVec<[IntVar; 1]> {
+    const SPARSE: u64 = 1 << 16;
+    let x = post.value(term);
+    let mut own = Vec::new();
+    if term.node().is_some_and(|node| node.nonlinear) && post.store().size(x) > SPARSE {
+        term.variables(&mut own);
+        let assignments = own.iter().fold(SPARSE, |count, &x| count.saturating_mul(post.store().size(x)));
+        if assignments < post.store().size(x) {
+            return own.into();
+        }
+    }
+    smallvec![x]
+}
+
 impl Model {
     pub(crate) fn lower(&self, lowering: Lowering, meter: &mut Meter) -> Result<(Network, Layout), Error> {
         if self.out_of_range {
@@ -53,7 +71,11 @@ impl Model {
         let (mut hints, mut helper_hints) = (Vec::new(), Vec::new());
         for Branch { on, pick, value } in self.hints.iter().filter(|_| !lowering.learning) {
             let on_helper = on.iter().any(|term| self.mentions_helper(term));
-            let hint = Hint { on: on.iter().map(|term| post.value(term)).collect(), pick: *pick, value: *value };
+            let hint = Hint {
+                on: on.iter().flat_map(|term| branched_on(term, &mut post)).collect(),
+                pick: *pick,
+                value: *value,
+            };
             if on_helper { &mut helper_hints } else { &mut hints }.push(hint);
         }
         let answers: Vec<IntVar> = self.answers().collect();

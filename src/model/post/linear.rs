@@ -34,10 +34,13 @@ fn scale(weight: i64, (low, high): Interval) -> Interval {
     (a.min(b), a.max(b))
 }
 
-/// The `x` for which `weight * x` is in a range.
+/// The `x` for which `weight * x` is in a range. An end past [`WeightedSum::LIMIT`] stands for no limit.
 fn unscale(weight: i64, range: Interval) -> Interval {
     let ((low, high), size) = (scale(weight.signum(), range), i128::from(weight).abs());
-    (Integer::div_ceil(&low, &size), Integer::div_floor(&high, &size))
+    (
+        if low <= -WeightedSum::LIMIT { i128::MIN } else { Integer::div_ceil(&low, &size) },
+        if high >= WeightedSum::LIMIT { i128::MAX } else { Integer::div_floor(&high, &size) },
+    )
 }
 
 impl Post<'_> {
