@@ -2,13 +2,15 @@
 
 use std::io::{self, IsTerminal};
 use std::iter;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::args::Job;
 use super::console::{Abort, Console};
 use super::examiner::{Examiner, Request};
 use super::input::{self, Arrival, Input};
 use super::interrupt::Interrupt;
+use super::overtime::Overtime;
 use super::params::Params;
 use super::pool;
 use super::question::Question;
@@ -16,7 +18,9 @@ use crate::definition::{Definition, Diagnostic, Example, Registry, is_link};
 use crate::render::text::{self, Layout};
 
 pub fn answer(registry: &Registry, job: &Job, question: Question, console: &mut Console) -> Result<(), Abort> {
-    let definition = &Definition::open(registry, &job.puzzle)?;
+    let started = Instant::now();
+    let definition = &open(registry, job, started, console)?;
+    let opening = started.elapsed();
     let example = job.example.then(|| first_example(definition)).transpose()?;
     let paths = if job.example { Vec::new() } else { paths(definition, job)? };
     let params = Params::new(&job.params, example.map_or(&[], |example| &example.params));
@@ -46,11 +50,20 @@ pub fn answer(registry: &Registry, job: &Job, question: Question, console: &mut 
     });
 
     let format = console.format;
-    let examiner = Examiner { definition, job, question, params: &params, interrupt, format, is_batch };
+    let is_alone = !is_batch && !params.has_ranges();
+    let (opening, may_exit) = (if is_alone { opening } else { Duration::ZERO }, is_alone && console.may_exit);
+    let examiner =
+        Examiner { definition, job, question, params: &params, interrupt, format, is_batch, opening, may_exit };
     // A stream of solutions cannot be held back, and a draw depends on the memory that it has.
-    let may_overlap =
-        (is_batch || params.has_ranges()) && !matches!(question, Question::Each { .. } | Question::Random { .. });
+    let may_overlap = !is_alone && !matches!(question, Question::Each { .. } | Question::Random { .. });
     Ok(pool::answer(&examiner, requests, if may_overlap { job.search.threads() } else { 1 }, console)?)
+}
+
+/// Opens the puzzle within the time limit, which only a file can be long enough to need.
+fn open(registry: &Registry, job: &Job, started: Instant, console: &Console) -> Result<Definition, Diagnostic> {
+    let timeout = job.search.timeout.filter(|_| console.may_exit && Path::new(&job.puzzle).is_file());
+    let overtime = Overtime { started, format: console.format, case: Default::default(), shard: job.shard };
+    overtime.guard(timeout.and_then(|timeout| started.checked_add(timeout)), || Definition::open(registry, &job.puzzle))
 }
 
 fn first_example(definition: &Definition) -> Result<&Example, Diagnostic> {

@@ -87,6 +87,8 @@ pub struct Console {
     pub format: Format,
     pub layout: Layout,
     pub bar: Arc<Bar>,
+    /// Whether the process has nothing to do but this command.
+    pub may_exit: bool,
     status: Status,
     /// One warning about the definition is not repeated for every instance.
     warned: HashSet<String>,
@@ -98,6 +100,7 @@ impl Console {
             format,
             layout: Layout::default(),
             bar: Arc::default(),
+            may_exit: false,
             status: Status::Answered,
             warned: HashSet::new(),
         }

@@ -9,6 +9,7 @@ use super::args::{Format, Job};
 use super::console::{Entry, Prepared};
 use super::input::Input;
 use super::interrupt::Interrupt;
+use super::overtime::Overtime;
 use super::params::{Choice, Params};
 use super::question::{Inquiry, Question};
 use crate::definition::{Definition, Diagnostic, Instance};
@@ -72,11 +73,15 @@ pub struct Examiner<'a> {
     pub interrupt: &'a Interrupt,
     pub format: Format,
     pub is_batch: bool,
+    /// The time that parsing the definition took, as far as that counts towards an instance's limit.
+    pub opening: Duration,
+    /// Whether nothing is lost by ending the process while an instance loads.
+    pub may_exit: bool,
 }
 
 impl Examiner<'_> {
     pub fn limits(&self, started: Instant) -> Limits {
-        self.job.search.limits(started, self.interrupt)
+        self.job.search.limits(started.checked_sub(self.opening).unwrap_or(started), self.interrupt)
     }
 
     pub fn answer(
@@ -101,14 +106,17 @@ impl Examiner<'_> {
 
         let settings = self.params.settings(&request.choice);
         let load = |source: Option<_>| self.definition.instantiate(&settings, source.as_ref(), &limits);
-        let instance = match request.input.source.clone().and_then(load) {
+        let overtime = Overtime { started, format: self.format, case: request.case(), shard: self.job.shard };
+        let deadline = limits.deadline.filter(|_| self.may_exit);
+        let instance = match overtime.guard(deadline, || request.input.source.clone().and_then(load)) {
             Ok(instance) => instance,
             Err(diagnostic) => return report(Err(diagnostic), None, print),
         };
         if !is_live && self.question.is_listing(instance.goal()) {
             return Ok(Ending::Declined);
         }
-        for warning in if self.question == Question::Check { instance.idle_rules() } else { Vec::new() } {
+        let idle_rules = if self.question == Question::Check { instance.idle_rules() } else { Vec::new() };
+        for warning in instance.stray_texts().into_iter().chain(idle_rules) {
             print(Entry::Warning { key: warning.to_string(), problem: self.problem(warning, request) })?;
         }
 

@@ -10,6 +10,7 @@ mod examples;
 mod input;
 mod interrupt;
 mod merge;
+mod overtime;
 mod params;
 mod pool;
 mod question;
@@ -31,6 +32,7 @@ use crate::render::printable;
 ///
 /// The exit code is 0 for an answer, 1 for no solution or a failed check, 2 for an error, and 3
 /// when a limit or an interrupt stopped the search. The commands that search handle `SIGINT`.
+/// If a step of loading runs past `--timeout`, this ends the process in place of waiting for it.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -38,10 +40,10 @@ use crate::render::printable;
 /// }
 /// ```
 pub fn run(registry: &Registry) -> ExitCode {
-    execute(registry, Arguments::try_parse())
+    execute(registry, Arguments::try_parse(), true)
 }
 
-/// As [`run`], with these arguments in place of the process's. They start with the command.
+/// As [`run`], with these arguments in place of the process's. They start with the command. It always returns.
 ///
 /// ```
 /// let status = pleiad::cli::run_with(&pleiad::definition::Registry::standard(), ["count", "queens", "-p", "n=6"]);
@@ -49,11 +51,12 @@ pub fn run(registry: &Registry) -> ExitCode {
 /// ```
 pub fn run_with(registry: &Registry, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     let arguments = arguments.into_iter().map(Into::into);
-    execute(registry, Arguments::try_parse_from([env!("CARGO_PKG_NAME").into()].into_iter().chain(arguments)))
+    execute(registry, Arguments::try_parse_from([env!("CARGO_PKG_NAME").into()].into_iter().chain(arguments)), false)
 }
 
-fn execute(registry: &Registry, arguments: Result<Arguments, clap::Error>) -> ExitCode {
+fn execute(registry: &Registry, arguments: Result<Arguments, clap::Error>, may_exit: bool) -> ExitCode {
     let mut console = Console::new(arguments.as_ref().map_or(Format::Text, |arguments| arguments.format));
+    console.may_exit = may_exit;
     let written = match arguments.map(|arguments| dispatch(arguments.command, registry, &mut console)) {
         Ok(Ok(())) => Ok(()),
         Ok(Err(Abort::Refused(diagnostic))) => console.fail(diagnostic),

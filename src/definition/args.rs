@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 use smallvec::SmallVec;
 
 use super::Diagnostic;
-use super::eval::{GO_ON, Machine};
+use super::budget;
+use super::eval::{GO_ON, Machine, Purpose};
 use super::fault::{At, Fault, Result, Sources, fail};
 use super::limits::{CONSTRAINTS, ITEMS, TERMS};
 use super::network::Network;
@@ -111,8 +112,7 @@ impl Args<'_, '_> {
     /// The lists of numbers in a list or a table.
     pub fn term_lists(&mut self, name: &str) -> Result<Vec<Vec<Expr>>, Diagnostic> {
         self.read(name, |machine, node| {
-            let lists: Vec<Vec<Expr>> =
-                machine.collect(node, |list| list.values()?.map(|item| item.expr()).collect())?;
+            let lists: Vec<Vec<Expr>> = machine.collect(node, |list| kept(list, |item| item.expr()))?;
             machine.count_terms(lists.iter().map(Vec::len).sum()).map(|()| lists)
         })
     }
@@ -185,7 +185,7 @@ impl Args<'_, '_> {
             |value: Value| codes.as_ref().map_or_else(|| value.int(), |codes| Ok(code(codes, value.constant()?)));
         self.read(name, |machine, node| {
             let rows = machine.collect(node, |row| match row.values() {
-                Ok(values) if values.len() == width => values.map(number).collect(),
+                Ok(values) if values.len() == width => kept(row, number),
                 _ => Err(row.expected(&format!("a list of {width}"))),
             })?;
             machine.count_terms(rows.len() * width).map(|()| rows)
@@ -272,6 +272,14 @@ impl Args<'_, '_> {
     }
 }
 
+/// The values of a list within an argument, each converted.
+fn kept<T>(list: &Value, convert: impl FnMut(Value) -> Result<T>) -> Result<Vec<T>> {
+    let values = list.values()?;
+    budget::hold(ITEMS.check(values.len())? * size_of::<T>());
+    budget::poll(values.len())?;
+    values.map(convert).collect()
+}
+
 /// The number of `value`. One that no term can be gets a number that no term has.
 fn code(codes: &List, value: &Value) -> i64 {
     codes.position(value).map_or(-1, |position| position as i64 + 1)
@@ -306,8 +314,9 @@ impl Machine<'_> {
         all: &mut SmallVec<[T; 32]>,
         mut convert: impl FnMut(&Value) -> Result<T>,
     ) -> Result<()> {
-        let other = self.each_value(node, &mut |value| {
+        let other = self.each_value_for(Purpose::Keep, node, &mut |value| {
             all.push(convert(value)?);
+            budget::need(all.len() * size_of::<T>());
             ITEMS.check(all.len()).and(GO_ON)
         })?;
         match other {

@@ -72,13 +72,16 @@ impl Fault {
     /// Says that there is no such `kind` of thing, and which of the `known` ones may be meant.
     #[cold]
     pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::new(format!("unknown {kind} {}", quoted(name))).suggest(name, known.into_iter().collect())
+    }
+
+    /// Says which of the `known` names may be meant by `name`.
+    pub fn suggest(self, name: &str, known: Vec<&str>) -> Self {
         const MOST_LISTED: usize = 16;
-        let known: Vec<&str> = known.into_iter().collect();
-        let fault = Self::new(format!("unknown {kind} {}", quoted(name)));
         match closest(name, &known) {
-            Some(meant) => fault.help(format!("did you mean {}?", quoted(meant))),
-            None if (1..=MOST_LISTED).contains(&known.len()) => fault.help(format!("expected {}", one_of(known))),
-            None => fault,
+            Some(meant) => self.help(format!("did you mean {}?", quoted(meant))),
+            None if (1..=MOST_LISTED).contains(&known.len()) => self.help(format!("expected {}", one_of(known))),
+            None => self,
         }
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
+use super::budget::Budget;
 use super::eval::{Machine, World};
 use super::fault::{At, Fault, Result, Sources, fail};
 use super::input::Clues;
@@ -27,11 +28,15 @@ pub struct Instance {
     pub(super) sources: Sources,
     pub(super) world: World,
     pub(super) built: Built,
+    /// Those that it was loaded within.
+    pub(super) limits: Limits,
 }
 
 pub(super) struct Built {
     pub(super) builder: Builder,
     goal: Goal,
+    /// How much work it took.
+    work: usize,
     /// For each rule, how many constraints there were after it, and whether its `each` matched anything.
     pub(super) rules: Vec<(usize, bool)>,
     /// For each constraint, which binding of its rule's `each` made it. That is enough to find the names again.
@@ -64,7 +69,7 @@ impl Instance {
             Ok((build(program, machine, &sources)?, world))
         });
         let (built, world) = loaded.map_err(|fault| sources.diagnose(fault))?;
-        Ok(Self { program: program.clone(), sources, world, built })
+        Ok(Self { program: program.clone(), sources, world, built, limits: limits.clone() })
     }
 
     /// The variables and the constraints.
@@ -124,22 +129,32 @@ impl Instance {
         &self.built.goal
     }
 
-    /// It has no limit on time: an answer that was found has to be written.
+    /// A machine to write an answer with. One that was found in time has to be written, so the limits apply only
+    /// once that has taken more work than loading did.
+    pub(super) fn writing_machine(&self) -> Machine<'_> {
+        const SURELY_QUICK: usize = 1 << 21;
+        let budget = Budget::new(self.limits.clone(), SURELY_QUICK + self.built.work);
+        Machine::with_budget(&self.program.globals, &self.world, budget)
+    }
+
+    /// A machine with no limit on time, for work that loading has done once already.
     pub(super) fn machine(&self) -> Machine<'_> {
         Machine::new(&self.program.globals, &self.world, Limits::default())
     }
 
     /// Runs `run` with each variable a constant.
-    fn evaluate<T>(&self, solution: &Solution, run: impl FnOnce(&mut Machine) -> T) -> T {
-        let (scratch, mut machine) = (World::new(&self.program.globals), self.machine());
+    fn evaluate<T>(&self, machine: Machine, solution: &Solution, run: impl FnOnce(&mut Machine) -> T) -> T {
+        let (scratch, mut machine) = (World::new(&self.program.globals), machine);
         machine.take_solution(solution, &scratch);
         run(&mut machine)
     }
 
     /// A solution of the model as the definition's `output` prints it. Every line ends in `\n`.
+    ///
+    /// An `output` that takes far more work than the rules did is held to the limits that the instance was loaded within.
     pub fn answer(&self, solution: &Solution) -> Result<String, Diagnostic> {
         let mut text = String::new();
-        let written = self.evaluate(solution, |machine| match &self.program.output {
+        let written = self.evaluate(self.writing_machine(), solution, |machine| match &self.program.output {
             Some(sections) => sections.iter().try_for_each(|section| section.write(machine, &mut text)),
             None => output::write_default(&self.program.answers, machine, &mut text),
         });
@@ -148,7 +163,7 @@ impl Instance {
 
     /// The answer variables in a solution of the model.
     pub fn values(&self, solution: &Solution) -> Values {
-        self.evaluate(solution, |machine| {
+        self.evaluate(self.machine(), solution, |machine| {
             let named = |&global: &usize| {
                 (machine.globals[global].name.clone(), machine.global(global).cloned().unwrap_or_default())
             };
@@ -192,13 +207,6 @@ impl Instance {
                 others.next().map_or_else(fault, |node| fault().at(node.span))
             }
         })
-    }
-
-    /// A warning for each rule whose `each` matched nothing.
-    pub fn idle_rules(&self) -> Vec<Diagnostic> {
-        let idle = self.program.rules.iter().zip(&self.built.rules).filter(|(_, (_, matched))| !matched);
-        let warn = |rule: &Rule| Fault::new(format!("the `each` of this `{}` matched nothing", rule.name()));
-        idle.map(|(rule, _)| self.sources.diagnose(warn(rule).at(rule.each_span().unwrap_or(rule.span)))).collect()
     }
 
     /// The variables that `given` fixed, in the order in which the model did.
@@ -269,7 +277,7 @@ fn build(program: &Program, mut machine: Machine, sources: &Sources) -> Result<B
         Aim::Minimize(node) => Goal::Minimize(objective(node)?),
         Aim::Maximize(node) => Goal::Maximize(objective(node)?),
     };
-    Ok(Built { builder: machine.builder, goal, rules, bindings })
+    Ok(Built { work: machine.budget.work(), builder: machine.builder, goal, rules, bindings })
 }
 
 /// What a hint branches on. A `OneOf` of other things than numbers stands for the position of its value.

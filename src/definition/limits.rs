@@ -1,7 +1,6 @@
-//! How large a definition may make things, and the budget that loading runs on.
+//! How large a definition may make things.
 
 use super::fault::{Fault, Result, fail};
-use crate::kernel::{Limits, Meter};
 
 /// The most of something that there may be.
 #[derive(Clone, Copy)]
@@ -41,39 +40,6 @@ impl Limit {
     #[cold]
     pub fn exceeded(self) -> Fault {
         Fault::new(format!("this goes over the limit of {} {}", self.most, self.what))
-    }
-}
-
-/// Counts the steps of evaluation and the memory that they take, and looks at the clock now and then.
-pub(super) struct Budget {
-    meter: Meter,
-    /// An estimate of the bytes that stay in use until loading ends.
-    held: usize,
-    /// The most bytes in passing use since the limits were last looked at.
-    passing: usize,
-}
-
-impl Budget {
-    pub fn new(limits: Limits) -> Self {
-        Self { meter: Meter::new(limits), held: 0, passing: 0 }
-    }
-
-    #[inline]
-    pub fn spend(&mut self, steps: usize) -> Result<()> {
-        self.meter.spend(steps as u64, || self.held + std::mem::take(&mut self.passing))?;
-        STEPS.check(self.meter.work).map(drop)
-    }
-
-    /// Spends `steps` while a further `bytes` are in use.
-    #[inline]
-    pub fn spend_with(&mut self, steps: usize, bytes: usize) -> Result<()> {
-        self.passing = self.passing.max(bytes);
-        self.spend(steps)
-    }
-
-    #[inline]
-    pub fn hold(&mut self, bytes: usize) {
-        self.held += bytes;
     }
 }
 

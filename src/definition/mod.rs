@@ -17,6 +17,7 @@
 
 mod args;
 mod board;
+mod budget;
 mod diagnostic;
 mod eval;
 mod example;
@@ -36,6 +37,7 @@ mod program;
 mod puzzle;
 mod registry;
 mod rule;
+mod slips;
 mod source;
 mod standard;
 mod statement;

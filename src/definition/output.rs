@@ -5,7 +5,8 @@ use std::fmt::Write;
 use super::board::{Kind, hex_columns};
 use super::eval::Machine;
 use super::fault::{At, Result, fail};
-use super::limits::area;
+use super::globals::Global;
+use super::limits::{ANSWER_BYTES, area};
 use super::syntax::{Node, Scope, Template};
 use super::tree::{Data, Ron};
 use super::value::{Frame, List, Point, Table, Value};
@@ -153,7 +154,7 @@ impl Style {
             _ => return value.write_present(out),
         };
         out.push_str(text);
-        super::limits::ANSWER_BYTES.check(out.len()).map(drop)
+        ANSWER_BYTES.check(out.len()).map(drop)
     }
 }
 
@@ -162,23 +163,33 @@ pub(super) fn write_default(answers: &[usize], machine: &mut Machine, out: &mut 
     let style = Style { symbols: Vec::new(), first: 0, blank: "-".into(), spaced: true };
     let board = machine.board_if_any()?.filter(|board| !matches!(board.kind, Kind::Graph(_)));
     for &global in answers {
-        let (name, value) = (&machine.globals[global].name, machine.global(global)?);
+        let (Global { name, span, .. }, value) = (&machine.globals[global], machine.global(global)?);
+        let span = *span;
         let is_cell = |key: &Value| board.zip(key.as_point()).is_some_and(|(board, point)| board.has(point));
         match value {
             Value::Table(table) if table.keys().items().iter().all(is_cell) && board.is_some() => {
                 if answers.len() > 1 {
                     _ = writeln!(out, "{name}:");
                 }
-                write_grid(table, [None, None], &style, machine, out)?;
+                write_grid(table, [None, None], &style, machine, out).at(span)?;
             }
-            _ => {
-                for (place, value) in super::values::places(name, value) {
-                    _ = write!(out, "{place} = ");
-                    value.write(out, usize::MAX);
-                    out.push('\n');
-                }
+            Value::Table(table) => {
+                table.entries().try_for_each(|(key, value)| write_variable(name, Some(key), value, out)).at(span)?;
             }
+            _ => write_variable(name, None, value, out).at(span)?,
         }
     }
     Ok(())
+}
+
+/// A line such as `x[2] = 5`.
+fn write_variable(name: &str, key: Option<&Value>, value: &Value, out: &mut String) -> Result<()> {
+    out.push_str(name);
+    if let Some(key) = key {
+        out.push('[');
+        key.append(out)?;
+        out.push(']');
+    }
+    out.push_str(" = ");
+    value.append(out).map(|()| out.push('\n'))
 }

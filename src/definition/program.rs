@@ -1,5 +1,7 @@
 //! A definition as it is kept: every field parsed and checked, and every name resolved.
 
+use std::sync::OnceLock;
+
 use super::board::Layout;
 use super::fault::{Result, Sources, Span, fail};
 use super::globals::{BOARD, Globals, Role};
@@ -8,6 +10,7 @@ use super::layers::Layer;
 use super::link::Link;
 use super::params::{Kind, Param};
 use super::rule::Rule;
+use super::slips::{Comparand, Habits};
 use super::syntax::{Node, Scope, Signature};
 use super::tree::Ron;
 use super::variables::Declaration;
@@ -30,6 +33,8 @@ pub(super) struct Program {
     pub output: Option<Vec<output::Section>>,
     pub link: Option<Link>,
     pub examples: Vec<Example>,
+    pub comparands: Vec<Comparand>,
+    pub habits: OnceLock<Habits>,
 }
 
 /// A goal whose objective is still an expression.
@@ -98,6 +103,10 @@ impl Program {
         globals.analyse(read.chain(rules.iter().flat_map(Rule::nodes)).chain(hints).chain(sections))?;
         link.iter().try_for_each(|link| link.check_constant(&globals))?;
 
+        let sections = output.iter().flatten().flat_map(output::Section::nodes);
+        let comparands =
+            Comparand::all(&globals, rules.iter().flat_map(Rule::nodes).chain(goal.objective()).chain(sections));
+
         let examples = own("examples").map_or(Ok(&[][..]), Ron::list)?.iter().zip(1..);
         let examples =
             examples.map(|(ron, number)| Example::parse(ron, number, &params, sources)).collect::<Result<_>>()?;
@@ -117,6 +126,8 @@ impl Program {
             output,
             link,
             examples,
+            comparands,
+            habits: OnceLock::new(),
         })
     }
 }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use super::eval::Builtin;
 use super::fault::{Fault, Result};
 use super::layers::is_path;
-use super::plugin::{Function, IntoFunction, field_names};
+use super::plugin::{Function, IntoFunction, field_names, missing_field};
 use super::rule::COMMON;
 use super::syntax::is_name;
 use super::{Args, Diagnostic, Source};
@@ -79,6 +79,8 @@ pub(super) struct RuleKind {
     pub arguments: Vec<&'static str>,
     /// The arguments of a struct. Only reading it shows which may be left out.
     pub fields: &'static [&'static str],
+    /// One of those that is needed, and is not among the given ones.
+    pub missing: fn(&[&str]) -> Option<&'static str>,
     pub build: Box<Build>,
 }
 
@@ -125,7 +127,7 @@ impl Registry {
     pub fn constraint<C: Constraint + DeserializeOwned>(&mut self, name: &str) -> Result<&mut Self, RegistryError> {
         let fields = field_names::<C>().ok_or_else(|| RegistryError::NoFields(name.into()))?;
         let build = Box::new(|args: &mut Args| args.fields::<C>().and_then(|constraint| args.add(constraint)));
-        self.add_rule(RuleKind { name: name.into(), arguments: Vec::new(), fields, build })
+        self.add_rule(RuleKind { name: name.into(), arguments: Vec::new(), fields, missing: missing_field::<C>, build })
     }
 
     /// Adds a rule that `build` makes from its arguments, as the built-in ones are made. An argument
@@ -153,7 +155,13 @@ impl Registry {
         build: impl Fn(&mut Args) -> Result<C, Diagnostic> + Send + Sync + 'static,
     ) -> Result<&mut Self, RegistryError> {
         let build = Box::new(move |args: &mut Args| build(args).and_then(|constraint| args.add(constraint)));
-        self.add_rule(RuleKind { name: name.into(), arguments: arguments.into(), fields: &[], build })
+        self.add_rule(RuleKind {
+            name: name.into(),
+            arguments: arguments.into(),
+            fields: &[],
+            missing: |_| None,
+            build,
+        })
     }
 
     fn add_rule(&mut self, rule: RuleKind) -> Result<&mut Self, RegistryError> {

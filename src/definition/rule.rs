@@ -1,16 +1,19 @@
 //! One entry of `rules`, and applying it for each binding of its `each`.
 
+use std::mem::replace;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::eval::{GO_ON, Machine};
-use super::fault::{At, Fault, Result, Sources, Span};
+use super::eval::{GO_ON, MANY, Machine, Purpose};
+use super::fault::{At, Fault, Result, Sources, Span, fail};
 use super::input::Clues;
+use super::limits::{CONSTRAINTS, TERMS};
 use super::registry::RuleKind;
 use super::syntax::{Node, Scope, Template};
 use super::tree::Ron;
 use super::value::Value;
 use super::{Args, Registry};
+use crate::expr::Expr;
 
 /// The arguments that come with every rule.
 pub(super) const COMMON: [&str; 3] = ["each?", "when?", "says?"];
@@ -44,7 +47,12 @@ impl Rule {
             .chain(kind.fields)
             .zip(own)
             .filter_map(|(name, ron)| Some((name.trim_end_matches('?'), (*ron)?)));
-        let arguments = given.map(|(name, ron)| Ok((name, scope.expression(ron)?))).collect::<Result<_>>()?;
+        let arguments = given.map(|(name, ron)| Ok((name, scope.expression(ron)?))).collect::<Result<Vec<_>>>()?;
+        if arguments.len() < kind.fields.len()
+            && let Some(field) = (kind.missing)(&arguments.iter().map(|argument| argument.0).collect::<Vec<_>>())
+        {
+            fail!(at name.span, "`{}` needs `{field}`", name.text);
+        }
         Ok(Self { kind, span: name.span, each, names: scope.into_locals(), when, says, arguments })
     }
 
@@ -69,23 +77,48 @@ impl Rule {
     /// Adds the rule's constraints to the model, and the number of each one's binding to `bindings`.
     /// Gives how many bindings there were.
     pub fn apply(&self, machine: &mut Machine, sources: &Sources, bindings: &mut Vec<u32>) -> Result<u32> {
-        let mut count = 0;
-        let applied = machine.for_each(&self.each, &mut |machine| {
+        let (mut count, mut has_foreseen) = (0, [false; 2]);
+        let before = [machine.builder.model.constraint_count(), machine.builder.terms];
+        let applied = machine.for_purpose(Purpose::Total, &self.each, None, &mut |machine, _| {
+            let made = [machine.builder.model.constraint_count() - before[0], machine.builder.terms - before[1]];
+            if made[0] >= MANY && !replace(&mut has_foreseen[0], true) {
+                self.foresee_constraints(machine, before[0]).at(self.span)?;
+            }
+            if made[1] >= 16 * MANY && !replace(&mut has_foreseen[1], true) {
+                self.foresee_terms(machine, before[1]).at(self.span)?;
+            }
             self.apply_once(machine, sources)
                 .map_err(|fault| self.blame(fault.at(self.span), machine, &machine.builder.clues))?;
             bindings.resize(machine.builder.model.constraint_count(), count);
             count += 1;
             GO_ON
         });
-        applied.map(|_| count)
+        applied.map(|()| count)
+    }
+
+    fn foresee_constraints(&self, machine: &mut Machine, earlier: usize) -> Result<()> {
+        let applies = |machine: &mut Machine| Ok(usize::from(self.guard(machine)?.as_constant() != Some(0)));
+        machine.foresee(&self.each, CONSTRAINTS, earlier, self.when.as_ref().map(|_| &applies as _))
+    }
+
+    /// Goes by the length of `of`, where that takes little work to find.
+    fn foresee_terms(&self, machine: &mut Machine, earlier: usize) -> Result<()> {
+        let Some(of) = self.argument("of") else { return Ok(()) };
+        let length = |machine: &mut Machine| match self.guard(machine)?.as_constant() {
+            Some(0) => Ok(0),
+            _ => machine.least_length(of),
+        };
+        machine.foresee(&self.each, TERMS, earlier, Some(&length))
+    }
+
+    #[inline]
+    fn guard(&self, machine: &mut Machine) -> Result<Expr> {
+        self.when.as_ref().map_or(Ok(true.into()), |when| machine.eval(when)?.condition().at(when.span))
     }
 
     #[inline]
     fn apply_once(&self, machine: &mut Machine, sources: &Sources) -> Result<()> {
-        let guard = match &self.when {
-            Some(when) => machine.eval(when)?.condition().at(when.span)?,
-            None => true.into(),
-        };
+        let guard = self.guard(machine)?;
         if guard.as_constant() == Some(0) {
             return Ok(());
         }

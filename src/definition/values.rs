@@ -1,7 +1,9 @@
 //! The answer variables of a solution, as plain data.
 
+use serde::ser::{Error, SerializeMap};
 use serde::{Serialize, Serializer};
 
+use super::limits::NESTED_ITEMS;
 use super::value::Value;
 
 /// The answer variables of one solution, by name.
@@ -21,8 +23,9 @@ impl Values {
 
 /// The name of the variable at `key` in the table called `name`.
 pub(super) fn place(name: &str, key: &Value) -> String {
+    const LONGEST: usize = 1 << 12;
     let mut place = format!("{name}[");
-    key.write(&mut place, usize::MAX);
+    key.write(&mut place, LONGEST);
     place + "]"
 }
 
@@ -42,13 +45,14 @@ impl std::fmt::Debug for Values {
 
 impl Serialize for Values {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let items = self.0.iter().map(|(_, value)| value.unfolded()).fold(0, usize::saturating_add);
+        NESTED_ITEMS.check(items).map_err(|fault| S::Error::custom(fault.message()))?;
         serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
 }
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeMap;
         match self {
             Self::None | Self::Expr(_) | Self::Choice(_) => serializer.serialize_none(),
             Self::Bool(value) => serializer.serialize_bool(*value),

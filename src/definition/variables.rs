@@ -66,6 +66,13 @@ enum Options {
     OneOf(Rc<List>),
 }
 
+impl Options {
+    /// How many variables it counts as.
+    fn variables(&self) -> usize {
+        if let Self::OneOf(values) = self { values.len() } else { 1 }
+    }
+}
+
 impl Declaration {
     pub fn parse(ron: &Ron, is_helper: bool, scope: &mut Scope) -> Result<Self> {
         const KINDS: [&str; 3] = ["Bool", "Int", "OneOf"];
@@ -82,6 +89,10 @@ impl Declaration {
             _ => Kind::Bool,
         };
         Ok(Self { over, kind, given, is_helper })
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.over.is_some()
     }
 
     pub fn nodes(&self) -> Vec<&Node> {
@@ -123,6 +134,8 @@ impl Declaration {
             _ => all_options.push(self.options(machine)?),
         }
         let options = |position: usize| all_options.get(position).unwrap_or(&all_options[0]);
+        let count = (0..keys.len()).map(|position| options(position).variables());
+        VARIABLES.check(count.fold(machine.builder.variables, usize::saturating_add))?;
         let variables = List::try_from_iter((0..keys.len()).map(|position| self.make(options(position), machine)))?;
         keys.items()
             .iter()
@@ -163,7 +176,7 @@ impl Declaration {
     #[inline]
     fn make(&self, options: &Options, machine: &mut Machine) -> Result<Value> {
         const BYTES_EACH: usize = 64;
-        let count = if let Options::OneOf(values) = options { values.len() } else { 1 };
+        let count = options.variables();
         let Builder { model, variables, .. } = &mut machine.builder;
         *variables = VARIABLES.check(*variables + count)?;
         machine.budget.hold(count * BYTES_EACH);

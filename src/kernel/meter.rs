@@ -64,8 +64,16 @@ impl fmt::Display for Stop {
 static HALF_OF_MEMORY: LazyLock<u64> = LazyLock::new(|| {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
-    system.cgroup_limits().map_or(system.total_memory(), |container| container.total_memory) / 2
+    let total = system.cgroup_limits().map_or(system.total_memory(), |container| container.total_memory);
+    let own = std::fs::read_to_string("/proc/self/limits").unwrap_or_default();
+    own.lines().filter_map(process_limit).fold(total, u64::min) / 2
 });
+
+/// The bytes that `ulimit -v` or `ulimit -d` allows, if this line of Linux's table of limits is theirs.
+fn process_limit(line: &str) -> Option<u64> {
+    let values = line.strip_prefix("Max address space").or(line.strip_prefix("Max data size"))?;
+    values.split_whitespace().next()?.parse().ok()
+}
 
 impl Limits {
     /// The bytes that a run may hold.

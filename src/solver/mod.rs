@@ -162,7 +162,8 @@ impl<'m> Solver<'m> {
         let mut state = Some(Run::new(self, Task::List, subproblems));
         std::iter::from_fn(move || {
             let run = state.as_mut()?;
-            let next = run.next();
+            // The reader may have taken long over the last solution.
+            let next = self.limits.check(0).map_err(Error::from).and_then(|()| run.next());
             self.stats = run.stats();
             state.take_if(|_| !matches!(next, Ok(Some(_))));
             next.transpose()

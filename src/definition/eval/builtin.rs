@@ -3,8 +3,8 @@
 use super::folds::{FOLDS, Fold};
 use super::{Machine, functions, geometry};
 use crate::definition::board::Board;
+use crate::definition::budget::Budget;
 use crate::definition::fault::Result;
-use crate::definition::limits::Budget;
 use crate::definition::syntax::Node;
 use crate::definition::value::Value;
 

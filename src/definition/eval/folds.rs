@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::builtin::{Builtin, Run};
-use super::{Flow, GO_ON, Machine};
+use super::{Flow, GO_ON, Machine, Purpose};
+use crate::definition::budget;
 use crate::definition::fault::{At, Result, fail};
 use crate::definition::limits::ITEMS;
 use crate::definition::syntax::{Node, Op};
@@ -34,6 +35,10 @@ pub(super) const FOLDS: &[Builtin] = &[
 ];
 
 impl Fold {
+    fn is_logical(self) -> bool {
+        matches!(self, Self::Any | Self::All | Self::Leading)
+    }
+
     /// Whether it has a value that changes nothing, to stand in for one that a filter drops.
     fn can_skip(self) -> bool {
         matches!(self, Self::Sum | Self::Product | Self::Any | Self::All)
@@ -63,11 +68,10 @@ impl Folding {
 
     #[inline]
     fn add(&mut self, value: &Value) -> Flow {
-        let is_logical = matches!(self.fold, Fold::Any | Fold::All | Fold::Leading);
         let term = match value {
             // `any` and `all` take the truth of a term themselves.
             Value::Expr(term) if self.fold != Fold::Leading => term.clone(),
-            _ if is_logical => match value.truth()? {
+            _ if self.fold.is_logical() => match value.truth()? {
                 Value::Expr(term) => term,
                 truth => return self.add_constant(truth),
             },
@@ -75,6 +79,7 @@ impl Folding {
             _ => return self.add_constant(value.clone()),
         };
         self.open.push(term);
+        budget::need(self.open.len() * size_of::<Expr>());
         ITEMS.check(self.open.len()).and(GO_ON)
     }
 
@@ -133,11 +138,12 @@ impl Folding {
 impl Machine<'_> {
     pub(super) fn fold(&mut self, fold: Fold, arguments: &[Node]) -> Result<Value> {
         let mut folding = Folding::new(fold);
+        let purpose = if fold.is_logical() { Purpose::Search } else { Purpose::Total };
         if let [Node { op: Op::ListFor, operands, .. }] = arguments
             && let [clauses @ .., item] = &operands[..]
             && fold.can_skip()
         {
-            _ = self.for_each_where(clauses, Some(&true.into()), &mut |machine, guard| {
+            self.for_purpose(purpose, clauses, Some(&true.into()), &mut |machine, guard| {
                 let value = machine.eval(item)?;
                 match guard.filter(|guard| guard.as_constant() != Some(1)) {
                     Some(guard) => fold.only_if(guard, &value).and_then(|value| folding.add(&machine.made(value)?)),
@@ -146,7 +152,7 @@ impl Machine<'_> {
                 .at(item.span)
             })?;
         } else if let [values] = arguments {
-            if let Some(other) = self.each_value(values, &mut |value| folding.add(value))? {
+            if let Some(other) = self.each_value_for(purpose, values, &mut |value| folding.add(value))? {
                 return fold_chosen(fold, &other).at(values.span);
             }
         } else {
@@ -165,6 +171,7 @@ fn fold_chosen(fold: Fold, list: &Value) -> Result<Value> {
     }
     let mut folding = Folding::new(fold);
     for value in list.value_list()?.items() {
+        budget::poll(1)?;
         if folding.add(value)?.is_break() {
             break;
         }

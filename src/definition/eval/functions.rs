@@ -2,10 +2,10 @@
 
 use super::builtin::Builtin;
 use super::builtin::Run::{Build, Quick, Scan, Whole};
-use super::loops::Growing;
+use crate::definition::budget::Budget;
 use crate::definition::fault::{Fault, Result, fail};
-use crate::definition::limits::{Budget, ITEMS, NESTED_ITEMS, TEXT_BYTES};
-use crate::definition::value::{List, Range, Value};
+use crate::definition::limits::{ITEMS, NESTED_ITEMS, TEXT_BYTES};
+use crate::definition::value::{Growing, List, Range, Value};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin::new("abs", "number", Quick(abs)),
@@ -38,10 +38,10 @@ fn list(items: impl Iterator<Item = Result<Value>>) -> Result<Value> {
 }
 
 fn lists(budget: &mut Budget, items: impl Iterator<Item = Value>) -> Result<Value> {
-    let mut all = Growing::with_capacity(ITEMS.check(items.size_hint().0)?);
+    let mut all = Growing::with_capacity(items.size_hint().0)?;
     for item in items {
-        budget.spend(item.extent())?;
-        _ = all.push(item, budget)?;
+        budget.spend(item.extent() + 1)?;
+        all.push(item)?;
     }
     Ok(all.finish().into())
 }

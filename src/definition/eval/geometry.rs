@@ -10,8 +10,9 @@ use smallvec::SmallVec;
 use super::builtin::{Builtin, Run};
 use crate::definition::board::is_drawn;
 use crate::definition::board::{Board, Kind, areas, link};
+use crate::definition::budget::{self, Budget};
 use crate::definition::fault::{Result, fail, quoted};
-use crate::definition::limits::{Budget, ITEMS};
+use crate::definition::limits::{ITEMS, NESTED_ITEMS};
 use crate::definition::value::{Absent, Frame, List, Point, Points, Shape, Table, Value};
 use crate::graph::Graph;
 
@@ -65,6 +66,7 @@ pub(super) fn meeting<'s>(shapes: &'s List, place: &Value) -> Result<Cow<'s, [u3
     if let Some(first) = shapes.items().first().filter(|_| !bulk.has_shapes && !bulk.has_lists) {
         return Err(first.expected("shapes or edges"));
     }
+    NESTED_ITEMS.check(bulk.unfolded)?;
     // Two numbers are one point if a shape holds that, and otherwise two nodes of a graph.
     if !place.constant()?.is_sequence() || (place.as_coordinates().is_some() && !shapes.holders(place).is_empty()) {
         return Ok(shapes.holders(place).into());
@@ -74,6 +76,7 @@ pub(super) fn meeting<'s>(shapes: &'s List, place: &Value) -> Result<Cow<'s, [u3
         met.extend_from_slice(shapes.holders(member));
         ITEMS.check(met.len())?;
     }
+    budget::poll(met.len())?;
     met.sort_unstable();
     met.dedup();
     Ok(met.into())

@@ -4,13 +4,13 @@ use std::borrow::{Borrow, Cow};
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use super::Machine;
 use super::geometry::meeting;
 use super::operations::Indexed;
-use crate::definition::fault::{At, Result, counted, fail};
-use crate::definition::limits::{Budget, ITEMS};
+use super::{MANY, Machine, Purpose};
+use crate::definition::fault::{At, Result, Span, counted, fail};
+use crate::definition::limits::ITEMS;
 use crate::definition::syntax::{Node, Op, Target};
-use crate::definition::value::{Absent, Bulk, List, ListItems, Table, Value};
+use crate::definition::value::{Absent, Growing, Items, List, Table, Value};
 use crate::expr::Expr;
 
 pub(in crate::definition) type Flow = Result<ControlFlow<()>>;
@@ -44,8 +44,22 @@ impl Machine<'_> {
                 )),
             };
         };
-        for item in value.items().at(operand.span)? {
-            self.budget.spend(1).at(operand.span)?;
+        self.for_items(target, value.items().at(operand.span)?, operand.span, inner, guard, body)
+    }
+
+    /// Binds `target` to each of `items`, which stand at `span`, and goes on with the `inner` clauses.
+    #[inline]
+    pub(super) fn for_items(
+        &mut self,
+        target: &Target,
+        items: Items,
+        span: Span,
+        inner: &[Node],
+        guard: Option<&Expr>,
+        body: &mut impl FnMut(&mut Self, Option<&Expr>) -> Flow,
+    ) -> Flow {
+        for item in items {
+            self.budget.spend(1).at(span)?;
             self.bind(target, item)?;
             let flow = if inner.is_empty() { body(self, guard) } else { self.for_each_where(inner, guard, body) };
             if flow?.is_break() {
@@ -85,9 +99,26 @@ impl Machine<'_> {
     /// Hands `sink` each value of the list or table that `node` stands for. If that is neither,
     /// it is given back untouched.
     pub fn each_value(&mut self, node: &Node, sink: &mut dyn FnMut(&Value) -> Flow) -> Result<Option<Value>> {
+        self.each_value_for(Purpose::Search, node, sink)
+    }
+
+    /// As [`each_value`](Self::each_value), and refuses at once what is too long for the `purpose`.
+    pub fn each_value_for(
+        &mut self,
+        purpose: Purpose,
+        node: &Node,
+        sink: &mut dyn FnMut(&Value) -> Flow,
+    ) -> Result<Option<Value>> {
         let whole = match (&node.op, &node.operands[..]) {
             (Op::ListFor, [clauses @ .., item]) => {
-                return self.for_each(clauses, &mut |machine| sink(&machine.eval(item)?).at(item.span)).map(|_| None);
+                let mut made = 0..;
+                let mut body = |machine: &mut Self, _: Option<&Expr>| {
+                    if purpose == Purpose::Keep {
+                        machine.expect_items(clauses, made.next().unwrap_or(0)).at(node.span)?;
+                    }
+                    sink(&machine.eval(item)?).at(item.span)
+                };
+                return self.for_purpose(purpose, clauses, None, &mut body).map(|()| None);
             }
             (Op::List, items) => {
                 for item in items {
@@ -116,6 +147,11 @@ impl Machine<'_> {
         match &*whole {
             Value::List(list) => self.pour(list.items().iter(), sink),
             Value::Table(table) => self.pour(table.values().items().iter(), sink),
+            Value::Range(range) if purpose != Purpose::Search => {
+                let length = range.items().len();
+                if purpose == Purpose::Keep { ITEMS.check(length).map(drop) } else { self.budget.afford(length as u64) }
+                    .and_then(|()| self.pour(range.items(), sink))
+            }
             Value::Edge(_) | Value::Shape(_) | Value::Range(_) | Value::Text(_) => self.pour(whole.items()?, sink),
             _ => Ok(Some(whole.into_owned())),
         }
@@ -167,7 +203,10 @@ impl Machine<'_> {
     pub(super) fn list_comprehension(&mut self, operands: &[Node]) -> Result<Value> {
         let (clauses, item) = operands.split_at(operands.len() - 1);
         let mut list = Growing::default();
-        _ = self.for_each(clauses, &mut |machine| list.push(machine.eval(&item[0])?, &mut machine.budget))?;
+        self.for_purpose(Purpose::Keep, clauses, None, &mut |machine, _| {
+            machine.expect_items(clauses, list.len())?;
+            list.push(machine.eval(&item[0])?).and(GO_ON)
+        })?;
         Ok(list.finish().into())
     }
 
@@ -180,48 +219,28 @@ impl Machine<'_> {
             return self.tabulate(keys, &Target::Slot(*key), &entry[1], absent);
         }
         let (mut keys, mut values) = (Growing::default(), Growing::default());
-        _ = self.for_each(clauses, &mut |machine| {
-            _ = keys.push(machine.key(&entry[0])?, &mut machine.budget)?;
-            values.push(machine.eval(&entry[1])?, &mut machine.budget)
+        self.for_purpose(Purpose::Keep, clauses, None, &mut |machine, _| {
+            machine.expect_items(clauses, keys.len())?;
+            keys.push(machine.key(&entry[0])?)?;
+            values.push(machine.eval(&entry[1])?).and(GO_ON)
         })?;
         Ok(Table::with_repeats(keys.finish(), values.finish(), absent).into())
     }
 
+    /// Looks ahead once in a loop that makes an item for each binding, and has `made` so many.
+    #[inline]
+    pub(super) fn expect_items(&mut self, clauses: &[Node], made: usize) -> Result<()> {
+        if made == MANY { self.foresee(clauses, ITEMS, 0, None) } else { Ok(()) }
+    }
+
     /// `{k: value for k in keys}`, which shares the list of keys and so its index.
     fn tabulate(&mut self, keys: Rc<List>, target: &Target, value: &Node, absent: Absent) -> Result<Value> {
-        let mut values = Growing::with_capacity(keys.len());
+        let mut values = Growing::with_capacity(keys.len())?;
         for key in keys.items() {
             self.bind(target, key.clone())?;
-            _ = values.push(self.eval(value)?, &mut self.budget)?;
+            self.budget.spend(1)?;
+            values.push(self.eval(value)?)?;
         }
         Ok(Table::new(keys, values.finish(), absent).into())
-    }
-}
-
-/// A list that is checked against the limits as it grows.
-#[derive(Default)]
-pub(super) struct Growing {
-    items: ListItems,
-    bulk: Bulk,
-}
-
-impl Growing {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self { items: ListItems::with_capacity(capacity), bulk: Bulk::default() }
-    }
-
-    #[inline]
-    pub fn push(&mut self, item: Value, budget: &mut Budget) -> Flow {
-        self.bulk.add(&item);
-        self.items.push(item);
-        ITEMS.check(self.items.len())?;
-        self.bulk.check()?;
-        let headers = if self.bulk.has_lists { self.items.len() * size_of::<List>() } else { 0 };
-        budget.spend_with(1, self.bulk.size * size_of::<Value>() + headers)?;
-        GO_ON
-    }
-
-    pub fn finish(self) -> List {
-        List::with_bulk(self.items, self.bulk)
     }
 }

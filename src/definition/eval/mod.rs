@@ -4,6 +4,7 @@ mod builtin;
 mod calls;
 mod flood;
 mod folds;
+mod foresight;
 mod functions;
 mod geometry;
 mod loops;
@@ -15,12 +16,13 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub(super) use builtin::Builtin;
+pub(super) use foresight::{MANY, Purpose};
 pub(super) use loops::{Flow, GO_ON};
 
 use super::board::Board;
+use super::budget::Budget;
 use super::fault::{At, Result, fail};
 use super::globals::{BOARD, Globals, Role};
-use super::limits::Budget;
 use super::syntax::{Node, Op};
 use super::value::{List, Value};
 use super::variables::Builder;
@@ -62,8 +64,11 @@ pub(super) struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     pub fn new(globals: &'a Globals, world: &'a World, limits: Limits) -> Self {
-        let (budget, builder) = (Budget::new(limits), Builder::default());
-        Self { globals, world, solved: None, stack: Vec::new(), base: 0, budget, builder }
+        Self::with_budget(globals, world, Budget::new(limits, 0))
+    }
+
+    pub fn with_budget(globals: &'a Globals, world: &'a World, budget: Budget) -> Self {
+        Self { globals, world, solved: None, stack: Vec::new(), base: 0, budget, builder: Builder::default() }
     }
 
     /// Makes every variable the constant that it is in `solution`. `scratch` is a new world.
@@ -162,7 +167,9 @@ impl<'a> Machine<'a> {
             (Role::Variables(declaration), Some((solution, _))) => declaration.read(machine.world.get(slot), solution),
             _ => fail!("`{}` is needed before it has been read from the instance", global.name),
         })?;
-        self.budget.hold(value.extent() * size_of::<Value>());
+        if let Value::Text(_) | Value::Shape(_) = value {
+            self.budget.hold(value.extent());
+        }
         Ok(value)
     }
 

@@ -6,23 +6,9 @@ use smallvec::SmallVec;
 
 use super::Machine;
 use crate::definition::fault::{At, Result};
-use crate::definition::limits::{Budget, ITEMS};
 use crate::definition::syntax::{Mentions, Node, Op};
 use crate::definition::value::{Absent, Choice, Comparison, List, Operator, Table, Value};
 use crate::expr::Expr;
-
-/// About what a node of an [`Expr`] takes.
-const NODE_BYTES: usize = 192;
-
-/// Charges, before it is done, for an operation on every case of `a` with every case of `b`.
-#[inline]
-fn cross(a: &Value, b: &Value, budget: &mut Budget) -> Result<()> {
-    if !matches!((a, b), (Value::Choice(_), Value::Choice(_))) || (a.is_number() && b.is_number()) {
-        return Ok(());
-    }
-    let cases = ITEMS.check(a.extent() * b.extent())?;
-    budget.spend_with(cases, cases * NODE_BYTES)
-}
 
 impl<'a> Machine<'a> {
     /// Each arm is a call, to keep the frame of this recursion small.
@@ -93,25 +79,14 @@ impl<'a> Machine<'a> {
     /// Charges for a value that an operation has made.
     #[inline]
     pub(super) fn made(&mut self, value: Value) -> Result<Value> {
-        // What depends on variables most often ends up in the model, so it counts as kept.
-        match &value {
-            Value::Expr(expr) if expr.as_variable().is_none() => {
-                self.budget.hold(NODE_BYTES + value.extent() * size_of::<Value>())
-            }
-            Value::Choice(_) => self.budget.hold(value.extent() * 2 * size_of::<Value>()),
-            _ => {}
-        }
+        value.hold();
         self.budget.spend(value.extent()).map(|()| value)
     }
 
     fn arithmetic(&mut self, operators: &[Operator], operands: &[Node]) -> Result<Value> {
-        let mut total = self.with_operands([&operands[0], &operands[1]], |a, b, budget| {
-            cross(a, b, budget)?;
-            operators[0].apply(a, b)
-        })?;
+        let mut total = self.with_operands([&operands[0], &operands[1]], |a, b, _| operators[0].apply(a, b))?;
         for (done, (&operator, operand)) in operators.iter().zip(&operands[1..]).enumerate().skip(1) {
             let (left, right) = (self.made(total)?, self.operand(operand)?);
-            cross(&left, &right, &mut self.budget)?;
             total = operator.apply(&left, &right).at(operands[0].span.to(operand.span))?;
             if matches!((&total, operator), (Value::Expr(_), Operator::Add | Operator::Subtract)) {
                 return self.long_sum(total.expr()?, &operators[done + 1..], &operands[done + 2..]);
@@ -136,9 +111,6 @@ impl<'a> Machine<'a> {
         if let ([comparison], [a, b]) = (comparisons, operands) {
             let holds = self.with_operands([a, b], |a, b, budget| {
                 budget.spend(comparison.work(a, b))?;
-                if !comparison.is_equality() {
-                    cross(a, b, budget)?;
-                }
                 comparison.apply(a, b)
             })?;
             return if holds.is_variable() { self.made(holds) } else { Ok(holds) };
@@ -157,7 +129,7 @@ impl<'a> Machine<'a> {
             }
             left = right;
         }
-        Ok(holds)
+        self.made(holds)
     }
 
     /// `or` if `decisive` is true, else `and`.
@@ -189,7 +161,7 @@ impl<'a> Machine<'a> {
         if then.is_number() && otherwise.is_number() {
             return self.made(Expr::select(condition, then.expr()?, otherwise.expr()?).into());
         }
-        Choice::of_cases(vec![(condition.clone(), then), (!condition, otherwise)], true)
+        self.made(Choice::of_cases(vec![(condition.clone(), then), (!condition, otherwise)], true)?)
     }
 
     #[inline]
@@ -211,7 +183,6 @@ impl<'a> Machine<'a> {
             return self.with_operands([base, subscript], |base, key, budget| {
                 budget.spend(base.subscript_work(key))?;
                 if key.is_variable() {
-                    cross(base, key, budget)?;
                     budget.hold(base.extent() * 2 * size_of::<Expr>());
                 }
                 base.subscript(key)

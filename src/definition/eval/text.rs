@@ -1,6 +1,7 @@
 //! Filling in templates.
 
 use super::Machine;
+use crate::definition::budget;
 use crate::definition::fault::{At, Result};
 use crate::definition::limits::ANSWER_BYTES;
 use crate::definition::syntax::{Piece, Style, Template};
@@ -30,7 +31,17 @@ impl Value {
         if matches!(self, Self::None) {
             return Err(self.expected("something to write").help("`{x?}` writes nothing when `x` is `none`"));
         }
-        self.constant()?.write(out, ANSWER_BYTES.most as usize);
+        self.constant()?.append(out)
+    }
+
+    /// Appends the value to an answer, within the limits.
+    #[inline]
+    pub fn append(&self, out: &mut String) -> Result<()> {
+        // An item and its comma take three bytes or more.
+        let least = self.unfolded().saturating_mul(3);
+        budget::need(ANSWER_BYTES.check(out.len().saturating_add(least))?);
+        budget::poll(least)?;
+        self.write(out, ANSWER_BYTES.most as usize);
         ANSWER_BYTES.check(out.len()).map(drop)
     }
 

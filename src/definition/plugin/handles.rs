@@ -41,6 +41,17 @@ macro_rules! handles {
 handles!(IntVar = INT_VAR, BoolVar = BOOL_VAR, Expr = EXPR, Graph = GRAPH);
 
 impl Handle {
+    /// One that stands for nothing, if `name` is that of a handle.
+    pub fn blank(name: &str) -> Option<Self> {
+        Some(match name {
+            INT_VAR => Self::IntVar(IntVar::constant(0)),
+            BOOL_VAR => Self::BoolVar(BoolVar::FALSE),
+            EXPR => Self::Expr(0.into()),
+            GRAPH => Self::Graph(Graph::new(0, [])),
+            _ => return None,
+        })
+    }
+
     pub fn hand_over(self) {
         SLOT.set(Some(self));
     }

@@ -79,6 +79,10 @@ impl Addresses {
         }
     }
 
+    pub fn bytes(&self) -> usize {
+        if let Self::Hashed(numbers) = self { numbers.capacity() * size_of::<(Value, u32)>() } else { 0 }
+    }
+
     #[inline]
     pub fn get(&self, value: &Value) -> Option<usize> {
         match (self, value) {

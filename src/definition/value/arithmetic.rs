@@ -3,6 +3,7 @@
 use num_integer::Integer;
 
 use super::{List, Point, Shape, Value};
+use crate::definition::budget;
 use crate::definition::fault::{Fault, Result, fail};
 use crate::definition::limits::{ITEMS, TEXT_BYTES};
 use crate::expr::Expr;
@@ -76,7 +77,11 @@ impl Operator {
         }
         match (self, a, b) {
             (_, Value::Choice(choice), _) if !(b.is_variable() && a.is_number() && b.is_number()) => {
-                if b.is_variable() { choice.map(|a| self.apply(a, b)) } else { choice.map_all(|a| self.apply(a, b)) }
+                if b.is_variable() {
+                    choice.cross(b)?.map(|a| self.apply(a, b))
+                } else {
+                    choice.map_all(|a| self.apply(a, b))
+                }
             }
             (_, _, Value::Choice(choice)) if !(a.is_variable() && b.is_number()) => choice.map(|b| self.apply(a, b)),
             _ if a.is_number() && b.is_number() => self.on_exprs(a.expr()?, b.expr()?),
@@ -105,8 +110,8 @@ impl Operator {
                 let removed = b.item_list()?;
                 Value::List(removed.clone()).constant()?;
                 let all = a.constant()?.items()?;
-                ITEMS.check(all.len())?;
-                Ok(all.filter(|item| removed.position(item).is_none()).collect())
+                budget::poll(ITEMS.check(all.len())?)?;
+                List::try_from_iter(all.filter(|item| removed.position(item).is_none()).map(Ok)).map(Value::from)
             }
             (Self::Multiply, ..) => match (a.as_int(), b.as_int()) {
                 (Some(times), _) => repeat(b, times),

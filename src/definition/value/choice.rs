@@ -5,8 +5,10 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{List, Value};
+use super::{List, NODE_BYTES, Value};
+use crate::definition::budget;
 use crate::definition::fault::Result;
+use crate::definition::limits::ITEMS;
 use crate::expr::Expr;
 use crate::model::Solution;
 
@@ -17,6 +19,7 @@ pub(in crate::definition) struct Choice {
     /// Whether one of the conditions always holds. Where none does, the choice is undefined.
     total: bool,
     expr: OnceCell<Expr>,
+    is_number: OnceCell<bool>,
     is_shape: OnceCell<bool>,
 }
 
@@ -27,7 +30,8 @@ impl Choice {
     }
 
     fn value(conditions: Vec<Expr>, values: Rc<List>, total: bool) -> Value {
-        Value::Choice(Rc::new(Self { conditions, values, total, expr: OnceCell::new(), is_shape: OnceCell::new() }))
+        let (expr, is_number, is_shape) = Default::default();
+        Value::Choice(Rc::new(Self { conditions, values, total, expr, is_number, is_shape }))
     }
 
     /// The simplest value that is each case's value under that case's condition.
@@ -38,6 +42,8 @@ impl Choice {
                 _ if condition.as_constant() == Some(0) => {}
                 Value::Choice(inner) => {
                     total &= inner.total;
+                    budget::need(ITEMS.check(flat.len() + inner.values.len())? * NODE_BYTES);
+                    budget::poll(inner.values.len())?;
                     flat.extend(inner.cases().map(|(also, value)| (condition.clone() & also.clone(), value.clone())));
                 }
                 _ => flat.push((condition, value)),
@@ -71,16 +77,27 @@ impl Choice {
         Ok(Self::value(conditions, values, total))
     }
 
+    /// Charges, before it is done, for an operation on each case of this with each case of `other`.
+    pub fn cross(&self, other: &Value) -> Result<&Self> {
+        if let Value::Choice(other) = other {
+            let cases = ITEMS.check(self.values.len() * other.values.len())?;
+            budget::need(cases * NODE_BYTES);
+            budget::poll(cases)?;
+        }
+        Ok(self)
+    }
+
     pub fn values(&self) -> &Rc<List> {
         &self.values
     }
 
     pub fn cases(&self) -> impl Iterator<Item = (&Expr, &Value)> {
+        budget::note(self.conditions.len());
         self.conditions.iter().zip(self.values.items())
     }
 
     pub fn is_number(&self) -> bool {
-        self.expr.get().is_some() || self.values.items().iter().all(Value::is_number)
+        *self.is_number.get_or_init(|| self.values.items().iter().all(Value::is_number))
     }
 
     pub fn is_total(&self) -> bool {
@@ -100,7 +117,7 @@ impl Choice {
 
     /// Maps every case. An error in any of them is the result.
     pub fn map_all(&self, mut map: impl FnMut(&Value) -> Result<Value>) -> Result<Value> {
-        let cases = self.cases().map(|(condition, value)| Ok((condition.clone(), map(value)?)));
+        let cases = self.cases().map(|(condition, value)| Ok((condition.clone(), map(value)?.charged()?)));
         Self::of_cases(cases.collect::<Result<_>>()?, self.total)
     }
 
@@ -109,7 +126,7 @@ impl Choice {
         let mut cases = Vec::with_capacity(self.conditions.len());
         for (condition, value) in self.cases() {
             match map(value) {
-                Ok(value) => cases.push((condition.clone(), value)),
+                Ok(value) => cases.push((condition.clone(), value.charged()?)),
                 Err(fault) if fault.is_undefined() => {}
                 Err(fault) => return Err(fault),
             }
@@ -120,7 +137,7 @@ impl Choice {
 
     /// Whether the chosen value passes `test`, which gives a Boolean. False where the choice is undefined.
     pub fn test(&self, mut test: impl FnMut(&Value) -> Result<Value>) -> Result<Value> {
-        any_case(self.cases().map(|(condition, value)| Ok((condition, test(value)?))), self.total)
+        any_case(self.cases().map(|(condition, value)| Ok((condition, test(value)?.charged()?))), self.total)
     }
 
     /// Whether the choice is, or is not, the constant `value`. Its own values must be constants.

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Value;
+use crate::definition::budget;
 use crate::definition::fault::{Fault, Result, fail};
 use crate::expr::Expr;
 use crate::kernel::Ranges;
@@ -62,7 +63,7 @@ impl Comparison {
         }
     }
 
-    pub fn is_equality(self) -> bool {
+    fn is_equality(self) -> bool {
         matches!(self, Self::Equal | Self::Unequal)
     }
 
@@ -78,7 +79,7 @@ impl Comparison {
                 choice.is(other, self == Self::Equal)
             }
             (Value::Choice(choice), _) if !(b.is_variable() && a.is_number() && b.is_number()) => {
-                choice.test(|a| self.relate(a, b))
+                if self.is_equality() { choice } else { choice.cross(b)? }.test(|a| self.relate(a, b))
             }
             (_, Value::Choice(choice)) if !(a.is_variable() && b.is_number()) => choice.test(|b| self.relate(a, b)),
             _ if a.is_number() && b.is_number() => Ok(self.on_exprs(a.expr()?, b.expr()?).into()),
@@ -106,7 +107,7 @@ impl Comparison {
     fn on_lists(self, a: &Value, b: &Value) -> Result<Value> {
         let (a, b) = (a.items()?, b.items()?);
         let by_length = Expr::from(self.holds(a.len().cmp(&b.len())));
-        let each = |test: Self| a.clone().zip(b.clone()).map(move |(a, b)| test.relate(&a, &b)?.expr());
+        let each = |test: Self| a.clone().zip(b.clone()).map(move |(a, b)| test.relate(&a, &b)?.charged()?.expr());
         let all = |test: Self| each(test).collect::<Result<Vec<Expr>>>();
         Ok(Value::from(match self {
             Self::Equal => by_length & Expr::all(all(self)?),
@@ -160,7 +161,11 @@ fn other_membership(item: &Value, within: &Value, wanted: bool) -> Result<Value>
         return Ok(expr.clone().among(Ranges::of_values(numbers)).into());
     }
     let test = if wanted { Comparison::Equal } else { Comparison::Unequal };
-    let tests = options.items().iter().map(|option| test.relate(item, option)?.expr()).collect::<Result<Vec<_>>>()?;
+    let tests = options
+        .items()
+        .iter()
+        .map(|option| test.relate(item, option)?.charged()?.expr())
+        .collect::<Result<Vec<_>>>()?;
     Ok(if wanted { Expr::any(tests) } else { Expr::all(tests) }.into())
 }
 
@@ -196,12 +201,14 @@ impl Value {
 
     /// An order of all values, as sorting needs. Where it means nothing, that is noted in `fault`.
     pub fn order_or_note(&self, other: &Self, fault: &mut Option<Fault>) -> Ordering {
+        budget::note(1);
         match (self, other) {
             (Self::Bool(_) | Self::Int(_), Self::Bool(_) | Self::Int(_)) => self.as_int().cmp(&other.as_int()),
             (Self::Point(a), Self::Point(b)) => a.cmp(b),
             (Self::Point(point), list) if list.as_coordinates().is_some() => Some(*point).cmp(&list.as_coordinates()),
             (list, Self::Point(point)) if list.as_coordinates().is_some() => list.as_coordinates().cmp(&Some(*point)),
             (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::Shape(a), Self::Shape(b)) if a == b => Ordering::Equal,
             (Self::Range(a), Self::Range(b)) => {
                 // Two items settle how ranges go on.
                 let key = |range: &super::Range| {

@@ -4,10 +4,11 @@ use std::rc::Rc;
 use std::{slice, str};
 
 use super::{List, Point, Value};
+use crate::definition::budget;
 use crate::definition::fault::{Result, fail};
 
 /// Evenly spaced numbers, which are not stored.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::definition) struct Range {
     start: i64,
     step: i64,
@@ -39,6 +40,13 @@ impl Range {
     /// The least and the greatest item, if every number between them is one too.
     pub fn as_interval(&self) -> Option<(i64, i64)> {
         (self.step == 1 && self.len > 0).then(|| (self.start, self.at(self.len - 1)))
+    }
+
+    /// The range that holds just `items`, if there is one.
+    pub fn of(items: &[Value]) -> Option<Self> {
+        let (start, second) = (items.first()?.as_int()?, items.get(1)?.as_int()?);
+        let range = Self { start, step: second.checked_sub(start)?, len: items.len() };
+        range.items().eq(items.iter().cloned()).then_some(range)
     }
 
     pub fn contains(&self, value: i64) -> bool {
@@ -106,7 +114,10 @@ impl Value {
             Self::Shape(shape) => Items::Points(shape.points().iter()),
             Self::Table(table) => Items::Values(table.keys().items().iter()),
             Self::Range(range) => range.items(),
-            Self::Text(text) => Items::Chars(text.chars()),
+            Self::Text(text) => {
+                budget::note(text.len() / size_of::<Self>());
+                Items::Chars(text.chars())
+            }
             _ => return Err(self.expected_constant("a list")),
         })
     }
@@ -147,6 +158,19 @@ impl Value {
         match self {
             Self::Table(table) => Ok(table.values().clone()),
             _ => self.item_list(),
+        }
+    }
+
+    /// How many values it takes to write this one out.
+    #[inline]
+    pub fn unfolded(&self) -> usize {
+        match self {
+            Self::List(list) => list.bulk().unfolded,
+            Self::Table(table) => table.keys().bulk().unfolded + table.values().bulk().unfolded,
+            Self::Range(range) => range.len,
+            Self::Shape(shape) => shape.points().len(),
+            Self::Text(text) => 1 + text.len() / size_of::<Self>(),
+            _ => 1,
         }
     }
 

@@ -2,11 +2,13 @@
 
 use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::addresses::Addresses;
-use super::{Point, Value};
+use super::{Point, Shape, Value};
+use crate::definition::budget::{self, Lease};
 use crate::definition::fault::Result;
 use crate::definition::limits::{ITEMS, NESTED_ITEMS, VALUE_DEPTH};
 
@@ -17,12 +19,15 @@ pub(in crate::definition) struct List {
     bulk: Bulk,
     index: OnceCell<Box<Index>>,
     holders: OnceCell<Box<Holders>>,
+    _lease: Lease,
 }
 
 /// What a list holds, at any depth. It bounds the memory, the time and the recursion of a walk over it.
 #[derive(Clone, Copy)]
 pub(in crate::definition) struct Bulk {
-    pub size: usize,
+    size: usize,
+    /// The size with each range and each shared shape written out.
+    pub unfolded: usize,
     depth: u8,
     pub constant: bool,
     /// Whether an item is itself a shape, or itself a list.
@@ -32,14 +37,15 @@ pub(in crate::definition) struct Bulk {
 
 impl Default for Bulk {
     fn default() -> Self {
-        Self { size: 0, depth: 1, constant: true, has_shapes: false, has_lists: false }
+        Self { size: 0, unfolded: 0, depth: 1, constant: true, has_shapes: false, has_lists: false }
     }
 }
 
 impl Bulk {
     #[inline]
-    pub fn add(&mut self, item: &Value) {
+    fn add(&mut self, item: &Value) {
         self.size += 1;
+        self.unfolded += 1;
         match item {
             Value::None | Value::Bool(_) | Value::Int(_) | Value::Point(_) => {}
             Value::Expr(_) => self.constant = false,
@@ -50,15 +56,15 @@ impl Bulk {
 
     fn add_compound(&mut self, item: &Value) {
         match item {
-            Value::Text(text) => self.size += text.len() / size_of::<Value>(),
+            Value::Text(text) => self.grow(text.len() / size_of::<Value>(), text.len() / size_of::<Value>()),
             Value::Shape(shape) => {
                 self.has_shapes = true;
-                // A room that all of its cells share takes its memory once.
-                if Rc::strong_count(shape) == 1 {
-                    self.size += size_of_val(shape.points()) / size_of::<Value>();
-                }
+                self.grow(own_bytes(item) / size_of::<Value>(), shape.points().len());
             }
-            Value::Range(_) => self.has_lists = true,
+            Value::Range(range) => {
+                self.has_lists = true;
+                self.grow(0, range.items().len());
+            }
             Value::List(list) => {
                 self.has_lists = true;
                 self.nest(list.bulk);
@@ -74,15 +80,83 @@ impl Bulk {
         }
     }
 
+    fn grow(&mut self, size: usize, unfolded: usize) {
+        self.size = (self.size + size).min(usize::MAX / 4);
+        self.unfolded = (self.unfolded + unfolded).min(usize::MAX / 4);
+    }
+
     fn nest(&mut self, inner: Self) {
-        self.size = self.size.saturating_add(inner.size).min(usize::MAX / 2);
+        self.grow(inner.size, inner.unfolded);
         self.depth = self.depth.max(inner.depth.saturating_add(1));
         self.constant &= inner.constant;
     }
 
     #[inline]
-    pub fn check(self) -> Result<()> {
+    fn check(self) -> Result<()> {
         VALUE_DEPTH.check(self.depth).and(NESTED_ITEMS.check(self.size)).map(drop)
+    }
+}
+
+/// The bytes of a text or a shape that only `item` has. A room that all of its cells share takes its memory once.
+#[inline]
+fn own_bytes(item: &Value) -> usize {
+    match item {
+        Value::Text(text) if Arc::strong_count(text) == 1 => text.len() + size_of::<Value>(),
+        Value::Shape(shape) if Rc::strong_count(shape) == 1 => size_of::<Shape>() + size_of_val(shape.points()),
+        _ => 0,
+    }
+}
+
+/// A list that is being made.
+#[derive(Default)]
+pub(in crate::definition) struct Growing {
+    items: ListItems,
+    bulk: Bulk,
+    own_bytes: usize,
+}
+
+impl Growing {
+    /// Fails, before it takes any memory, if there is no room for so many items.
+    #[inline]
+    pub fn with_capacity(capacity: usize) -> Result<Self> {
+        budget::need(ITEMS.check(capacity)? * size_of::<Value>());
+        budget::poll(capacity)?;
+        Ok(Self { items: ListItems::with_capacity(capacity), ..Self::default() })
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    #[inline]
+    fn weigh(&mut self, item: &Value) {
+        self.bulk.add(item);
+        self.own_bytes += own_bytes(item);
+    }
+
+    #[inline]
+    fn bytes(&self) -> usize {
+        size_of::<List>()
+            + if self.items.spilled() { self.items.capacity() * size_of::<Value>() } else { 0 }
+            + self.own_bytes
+    }
+
+    /// Adds an item within the limits.
+    #[inline]
+    pub fn push(&mut self, item: Value) -> Result<()> {
+        self.weigh(&item);
+        self.items.push(item);
+        ITEMS.check(self.items.len())?;
+        self.bulk.check()?;
+        budget::need(self.bytes());
+        budget::poll(1)
+    }
+
+    #[inline]
+    pub fn finish(self) -> List {
+        let _lease = Lease::new(self.bytes());
+        List { items: self.items, bulk: self.bulk, index: OnceCell::new(), holders: OnceCell::new(), _lease }
     }
 }
 
@@ -91,6 +165,7 @@ struct Index {
     addresses: Addresses,
     first: Vec<u32>,
     distinct: usize,
+    _lease: Lease,
 }
 
 const NOWHERE: u32 = u32::MAX;
@@ -103,33 +178,30 @@ struct Holders {
     addresses: Addresses,
     starts: Vec<u32>,
     positions: Vec<u32>,
+    _lease: Lease,
 }
 
 impl List {
     pub fn new(items: ListItems) -> Self {
-        let mut bulk = Bulk::default();
-        items.iter().for_each(|item| bulk.add(item));
-        Self::with_bulk(items, bulk)
-    }
-
-    /// A list whose bulk was added up as it grew.
-    pub fn with_bulk(items: ListItems, bulk: Bulk) -> Self {
-        Self { items, bulk, index: OnceCell::new(), holders: OnceCell::new() }
+        budget::note(items.len());
+        let mut list = Growing::default();
+        items.iter().for_each(|item| list.weigh(item));
+        Growing { items, ..list }.finish()
     }
 
     /// The list of `items`, unless one of them is an error or they are too many.
     #[inline]
-    pub fn try_from_iter(items: impl Iterator<Item = Result<Value>>) -> Result<Self> {
-        let mut list = ListItems::with_capacity(ITEMS.check(items.size_hint().0)?);
-        let mut bulk = Bulk::default();
-        for item in items {
-            let item = item?;
-            bulk.add(&item);
-            list.push(item);
-            ITEMS.check(list.len())?;
-            bulk.check()?;
-        }
-        Ok(Self::with_bulk(list, bulk))
+    pub fn try_from_iter(mut items: impl Iterator<Item = Result<Value>>) -> Result<Self> {
+        let mut list = Growing::with_capacity(items.size_hint().0)?;
+        items.try_for_each(|item| list.push(item?))?;
+        Ok(list.finish())
+    }
+
+    /// The items, for a walk over them that cannot stop halfway.
+    #[inline]
+    pub fn walked(&self) -> &[Value] {
+        budget::note(self.len());
+        &self.items
     }
 
     #[inline]
@@ -150,7 +222,7 @@ impl List {
     #[inline]
     fn index(&self) -> &Index {
         self.index.get_or_init(|| {
-            let addresses = Addresses::of(self.items.iter().cloned());
+            let addresses = Addresses::of(self.walked().iter().cloned());
             let (mut first, mut distinct) = (vec![NOWHERE; addresses.len()], 0);
             for (position, item) in self.items.iter().enumerate() {
                 if let Some(address) = addresses.get(item).filter(|&address| first[address] == NOWHERE) {
@@ -158,7 +230,8 @@ impl List {
                     distinct += 1;
                 }
             }
-            Box::new(Index { addresses, first, distinct })
+            let _lease = Lease::new(addresses.bytes() + size_of_val(&first[..]));
+            Box::new(Index { addresses, first, distinct, _lease })
         })
     }
 
@@ -194,15 +267,18 @@ impl List {
     }
 
     pub fn sorted(&self) -> Result<Self> {
+        // The copy, and the room that sorting it takes.
+        budget::need(size_of_val(self.items()) * 3 / 2);
+        budget::poll(self.len())?;
         let (mut items, mut fault) = (self.items.clone(), None);
         items.sort_by(|a, b| a.order_or_note(b, &mut fault));
-        fault.map_or(Ok(Self::with_bulk(items, self.bulk)), Err)
+        fault.map_or(Ok(Self::new(items)), Err)
     }
 
     /// The positions, in order, of the shapes and lists that hold `member`.
     #[inline]
     pub fn holders(&self, member: &Value) -> &[u32] {
-        let Holders { addresses, starts, positions } = &**self.holders.get_or_init(|| Box::new(Holders::of(self)));
+        let Holders { addresses, starts, positions, .. } = &**self.holders.get_or_init(|| Box::new(Holders::of(self)));
         addresses.get(member).map_or(&[], |address| &positions[starts[address] as usize..starts[address + 1] as usize])
     }
 }
@@ -236,7 +312,9 @@ impl Holders {
             positions[*next as usize] = position;
             *next += 1;
         }
-        Self { addresses, starts, positions }
+        budget::note(positions.len());
+        let _lease = Lease::new(addresses.bytes() + size_of_val(&starts[..]) + size_of_val(&positions[..]));
+        Self { addresses, starts, positions, _lease }
     }
 }
 
@@ -244,11 +322,12 @@ impl FromIterator<Value> for List {
     #[inline]
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
         let items = items.into_iter();
-        let mut list = Self::with_bulk(ListItems::with_capacity(items.size_hint().0), Bulk::default());
+        let mut list = Growing { items: ListItems::with_capacity(items.size_hint().0), ..Growing::default() };
         items.for_each(|item| {
-            list.bulk.add(&item);
+            list.weigh(&item);
             list.items.push(item);
         });
-        list
+        budget::note(list.len());
+        list.finish()
     }
 }

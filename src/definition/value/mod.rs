@@ -19,13 +19,19 @@ pub(super) use arithmetic::Operator;
 pub(super) use choice::Choice;
 pub(super) use compare::Comparison;
 pub(super) use items::{Items, Range};
-pub(super) use list::{Bulk, List, ListItems};
+pub(super) use list::{Growing, List, ListItems};
 pub(super) use point::{Frame, Point, Points, Shape};
 pub(super) use table::{Absent, Table};
 
+use super::budget;
 use super::fault::{Fault, Result};
-use super::limits::ITEMS;
 use crate::expr::Expr;
+
+/// About what a node of an [`Expr`] takes.
+const NODE_BYTES: usize = 192;
+
+/// A range that is longer than this is hashed in one step, and so has to be the list that equals it.
+const LONGEST_SPELLED: usize = 8;
 
 /// Equality and hashing are by structure, except that a Boolean is its number, a range its list,
 /// and a point the list of its row and column.
@@ -211,6 +217,28 @@ impl Value {
         }
     }
 
+    /// Counts the memory of a value that has just been made. What depends on variables most often ends up in the model.
+    #[inline]
+    pub fn hold(&self) {
+        match self {
+            Self::Expr(expr) if expr.as_variable().is_none() => {
+                budget::hold(NODE_BYTES + self.extent() * size_of::<Self>())
+            }
+            Self::Choice(_) => budget::hold(self.extent() * size_of::<Self>()),
+            _ => {}
+        }
+    }
+
+    /// Charges for one of the many values that a single step makes.
+    #[inline]
+    fn charged(self) -> Result<Self> {
+        self.hold();
+        if let Self::Text(_) | Self::Shape(_) = self {
+            budget::hold(self.extent());
+        }
+        budget::poll(self.extent()).map(|()| self)
+    }
+
     #[cold]
     pub fn expected(&self, wanted: &str) -> Fault {
         let fault = Fault::new(format!("expected {wanted}, found {}", self.describe()));
@@ -284,12 +312,14 @@ impl PartialEq for Value {
             (Self::Edge(a), Self::Edge(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => Arc::ptr_eq(a, b) || a == b,
             (Self::Shape(a), Self::Shape(b)) => a == b,
-            (Self::List(a), Self::List(b)) => a.items() == b.items(),
+            (Self::List(a), Self::List(b)) => Rc::ptr_eq(a, b) || a.walked() == b.walked(),
             (Self::Range(a), Self::Range(b)) => a == b,
             (Self::List(list), Self::Range(range)) | (Self::Range(range), Self::List(list)) => {
-                list.items().iter().cloned().eq(range.items())
+                list.walked().iter().cloned().eq(range.items())
             }
-            (Self::Table(a), Self::Table(b)) => a.entries().eq(b.entries()),
+            (Self::Table(a), Self::Table(b)) => {
+                a.keys().walked() == b.keys().walked() && a.values().items() == b.values().items()
+            }
             (Self::Expr(a), Self::Expr(b)) => a == b,
             (Self::Choice(a), Self::Choice(b)) => Rc::ptr_eq(a, b),
             _ => false,
@@ -306,13 +336,18 @@ impl Hash for Value {
             Self::Bool(_) | Self::Int(_) => self.as_int().hash(state),
             Self::Point(point) => point.coordinates().iter().for_each(|item| item.hash(state)),
             Self::Edge(ends) => ends.hash(state),
-            Self::Text(text) => text.hash(state),
+            Self::Text(text) => {
+                budget::note(text.len() / size_of::<Self>());
+                text.hash(state);
+            }
             Self::Shape(shape) => shape.digest().hash(state),
-            Self::List(list) => list.items().iter().for_each(|item| item.hash(state)),
-            // Only a range that is short enough can equal a list.
-            Self::Range(range) if ITEMS.check(range.items().len()).is_err() => range.items().next().hash(state),
+            Self::List(list) => match (list.len() > LONGEST_SPELLED).then(|| Range::of(list.walked())).flatten() {
+                Some(range) => range.hash(state),
+                None => list.walked().iter().for_each(|item| item.hash(state)),
+            },
+            Self::Range(range) if range.items().len() > LONGEST_SPELLED => range.hash(state),
             Self::Range(range) => range.items().for_each(|item| item.hash(state)),
-            Self::Table(table) => table.entries().for_each(|entry| entry.hash(state)),
+            Self::Table(table) => (table.keys().walked(), table.values().items()).hash(state),
             Self::Expr(expr) => expr.hash(state),
             Self::Choice(choice) => Rc::as_ptr(choice).hash(state),
         }

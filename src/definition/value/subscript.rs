@@ -1,6 +1,7 @@
 //! `base[subscript]` and `base[start:end:step]`.
 
-use super::{Choice, List, Range, Value};
+use super::{Choice, List, NODE_BYTES, Range, Value};
+use crate::definition::budget;
 use crate::definition::fault::{Fault, Result, counted};
 use crate::expr::Expr;
 
@@ -22,7 +23,7 @@ impl Value {
 
     fn subscript_generally(&self, subscript: &Self) -> Result<Self> {
         match (self, subscript) {
-            (Self::Choice(choice), _) => match choice.map(|base| base.subscript(subscript))? {
+            (Self::Choice(choice), _) => match choice.cross(subscript)?.map(|base| base.subscript(subscript))? {
                 // A constant that fits no case is out of range, as it would be for a constant.
                 Self::Choice(left) if left.values().len() == 0 => choice.map_all(|base| base.subscript(subscript)),
                 item => Ok(item),
@@ -77,6 +78,8 @@ impl Value {
     /// The item at a number that depends on variables.
     fn element(&self, index: &Expr) -> Result<Self> {
         let values = self.value_list().map_err(|_| self.expected("a list or a table"))?;
+        budget::need(values.len() * NODE_BYTES);
+        budget::poll(values.len())?;
         let entries: Vec<(i64, &Self)> = match self {
             Self::Table(table) => table.entries().map(|(key, value)| Ok((key.int()?, value))).collect::<Result<_>>()?,
             _ => (0..).zip(values.items()).collect(),
@@ -95,7 +98,7 @@ impl Value {
         let cases = self
             .table()?
             .entries()
-            .map(|(key, value)| Ok((super::Comparison::Equal.apply(&wanted, key)?.expr()?, value.clone())));
+            .map(|(key, value)| Ok((super::Comparison::Equal.apply(&wanted, key)?.charged()?.expr()?, value.clone())));
         Choice::of_cases(cases.collect::<Result<_>>()?, false)
     }
 

@@ -99,8 +99,8 @@ impl Table {
         }
     }
 
-    pub fn map(&self, map: impl FnMut(&Value) -> Result<Value>) -> Result<Value> {
-        let values = List::try_from_iter(self.values.items().iter().map(map))?;
+    pub fn map(&self, mut map: impl FnMut(&Value) -> Result<Value>) -> Result<Value> {
+        let values = List::try_from_iter(self.values.items().iter().map(|value| map(value).inspect(Value::hold)))?;
         Ok(Self::new(self.keys.clone(), values, self.absent).into())
     }
 

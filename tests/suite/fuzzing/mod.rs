@@ -57,6 +57,11 @@ fn instances() {
 }
 
 #[test]
+fn links() {
+    fuzz("links", 500);
+}
+
+#[test]
 fn shards() {
     fuzz("shards", 150);
 }

@@ -30,6 +30,22 @@ pub fn examples(text: &[u8]) {
     }));
 }
 
+/// What a URL holds can be written as text and as a URL, and both read back as the same.
+pub fn link(url: &str) {
+    let Ok(definition) = Definition::open(&REGISTRY, url) else { return };
+    let load = |source: Source| definition.instantiate(&[], Some(&source), &limits());
+    located(load(Source::link(url)).and_then(|instance| {
+        let text = instance.text().unwrap_or_else(|error| panic!("{error}"));
+        for written in [text.clone(), instance.link().unwrap_or_else(|error| panic!("{error}"))] {
+            match load(Source::new("written", &written)) {
+                Ok(again) => assert_eq!(again.text().unwrap(), text, "through {written}"),
+                Err(error) => assert!(error.stopped().is_some(), "{error} in {written}"),
+            }
+        }
+        solve(&definition, &[], Some(&Source::link(url)))
+    }));
+}
+
 /// The methods that finish in time have to agree on the least solution, and on the count if there is one.
 pub fn solve(definition: &Definition, params: &[(String, String)], input: Option<&Source>) -> Result<(), Diagnostic> {
     let instance = definition.instantiate(params, input, &limits())?;

@@ -10,7 +10,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use pleiad::definition::{Definition, Registry, Source};
+use pleiad::Limits;
+use pleiad::definition::{Definition, Example, Registry, Source, is_link};
 
 pub use vocabulary::Vocabulary;
 
@@ -46,6 +47,7 @@ pub static TARGETS: &[Target] = &[
     Target { name: "definitions", seeds: definition_seeds, has_expressions: true, body: definition },
     Target { name: "expressions", seeds: expressions::seeds, has_expressions: true, body: expression },
     Target { name: "instances", seeds: instance_seeds, has_expressions: false, body: instance },
+    Target { name: "links", seeds: link_seeds, has_expressions: false, body: link },
     Target { name: "shards", seeds: shard_seeds, has_expressions: false, body: shards },
 ];
 
@@ -122,6 +124,26 @@ fn instance_seeds() -> Vec<Vec<u8>> {
         definition.examples().iter().filter_map(move |example| Some(seed(number, example.input.as_ref()?.text())))
     };
     GENRES.iter().enumerate().flat_map(examples).collect()
+}
+
+fn link(attempt: &Attempt) {
+    let url = String::from_utf8_lossy(attempt.text);
+    // Anything else would be taken for the path of a file.
+    if !is_link(&url) {
+        return;
+    }
+    match attempt.command() {
+        Some(command) if !url.contains([' ', '\0']) => (attempt.run)(&format!("{command} {url} {LIMITS}")),
+        _ => library::link(&url),
+    }
+}
+
+fn link_seeds() -> Vec<Vec<u8>> {
+    let link = |definition: &Definition, example: &Example| {
+        definition.instantiate(&example.params, example.input.as_ref(), &Limits::default()).ok()?.link().ok()
+    };
+    let links = GENRES.iter().flat_map(|(_, genre)| genre.examples().iter().filter_map(|example| link(genre, example)));
+    links.map(|url| seed(0, &url)).collect()
 }
 
 fn shards(attempt: &Attempt) {

@@ -64,7 +64,12 @@ impl Vocabulary {
             2 => (place, word.to_vec()),
             3 => (group(text, place), text[group(text, other)].to_vec()),
             4 => (place.start..place.start, text[place.start..other.end.max(place.start)].to_vec()),
-            5 | 6 => {
+            5 => {
+                // Within a word, since a URL is little more than one.
+                let at = rng.usize(place.start..=place.end);
+                (at..place.end.min(at + rng.usize(..3)), vec![rng.alphanumeric().to_ascii_lowercase() as u8])
+            }
+            6 => {
                 let number = rng.choice(NUMBERS.split(' ').collect::<Vec<_>>()).unwrap();
                 (rng.choice(numbers).cloned().unwrap_or(place), number.into())
             }
