@@ -1,5 +1,13 @@
 //! The setter's tools. Each is written once, and works for every definition.
 
+mod deduce;
+mod hint;
 mod switched;
+mod why;
 
+pub use deduce::{Deduction, deduce, deduce_terms};
+pub use hint::{Grade, Step, Walk, grade, hints};
 pub use switched::{Premise, Switched};
+pub use why::{Clash, Diagnosis, why};
+
+pub(crate) use hint::Grader;

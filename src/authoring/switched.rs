@@ -18,6 +18,13 @@ impl Premise {
     pub fn all(instance: &Instance) -> impl Iterator<Item = Self> {
         (0..instance.given_count()).map(Self::Given).chain(instance.statements().map(Self::Rule))
     }
+
+    /// A copy of the instance's model that lacks the `dropped` premises.
+    pub fn model_without<'p>(instance: &Instance, dropped: impl IntoIterator<Item = &'p Self>) -> Model {
+        let mut model = instance.model().clone();
+        impose(&mut model, instance, dropped.into_iter().map(|premise| (premise, BoolVar::FALSE)));
+        model
+    }
 }
 
 /// A copy of an instance's model in which some premises hold only where a Boolean of their own does.
@@ -35,28 +42,35 @@ impl Switched {
     /// Gives each of `premises`, which are distinct, a switch. All others always hold.
     pub fn new(instance: &Instance, premises: &[Premise]) -> Self {
         let mut model = instance.model().clone();
+        let first = model.store.words.len() as u32;
         let switches: Vec<BoolVar> = premises.iter().map(|_| model.bool()).collect();
-        let mut is_switched = vec![false; model.givens.len()];
-        for (premise, &switch) in premises.iter().zip(&switches) {
-            match premise {
-                Premise::Given(given) => {
-                    let position = instance.given_position(*given);
-                    let (x, value) = model.givens[position];
-                    model.require(switch.implies(x.equals(value)));
-                    is_switched[position] = true;
-                }
-                Premise::Rule(statement) => {
-                    for constraint in statement.constraints.clone() {
-                        if !model.is_definition(constraint) {
-                            let guard = &mut model.constraints[constraint].guard;
-                            *guard = &*guard & switch;
-                        }
+        model.switches = first..model.store.words.len() as u32;
+        impose(&mut model, instance, premises.iter().zip(switches.iter().copied()));
+        Self { model, switches }
+    }
+}
+
+/// Has each premise hold in `model`, a copy of the instance's, only where its Boolean does.
+fn impose<'p>(model: &mut Model, instance: &Instance, premises: impl Iterator<Item = (&'p Premise, BoolVar)>) {
+    let mut is_switched = vec![false; model.givens.len()];
+    for (premise, switch) in premises {
+        match premise {
+            Premise::Given(given) => {
+                let position = instance.given_position(*given);
+                let (x, value) = model.givens[position];
+                model.require(switch.implies(x.equals(value)));
+                is_switched[position] = true;
+            }
+            Premise::Rule(statement) => {
+                for constraint in statement.constraints.clone() {
+                    if !model.is_definition(constraint) {
+                        let guard = &mut model.constraints[constraint].guard;
+                        *guard = &*guard & switch;
                     }
                 }
             }
         }
-        let mut is_switched = is_switched.into_iter();
-        model.givens.retain(|_| is_switched.next() == Some(false));
-        Self { model, switches }
     }
+    let mut is_switched = is_switched.into_iter();
+    model.givens.retain(|_| is_switched.next() == Some(false));
 }

@@ -219,9 +219,14 @@ pub(super) fn one_of(options: impl IntoIterator<Item = impl AsRef<str>>) -> Stri
 
 /// "a, b or c".
 pub(super) fn either(options: &[String]) -> String {
-    match options.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-        _ => options.concat(),
+    joined(options, "or")
+}
+
+/// "a, b and c", with any conjunction.
+pub(super) fn joined(items: &[String], conjunction: &str) -> String {
+    match items.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => items.concat(),
     }
 }
 

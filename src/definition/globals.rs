@@ -28,6 +28,12 @@ pub(super) struct Global {
     pub varies: bool,
 }
 
+impl Global {
+    pub fn declaration(&self) -> Option<&Declaration> {
+        if let Role::Variables(declaration) = &self.role { Some(declaration) } else { None }
+    }
+}
+
 pub(super) enum Role {
     Board(Option<Box<Layout>>),
     BoardPart(Part),

@@ -184,12 +184,7 @@ impl Instance {
         let scratch = World::new(&self.program.globals);
         let Some((rule, mut machine)) = self.origin(constraint) else { return format!("constraint {constraint}") };
         solution.into_iter().for_each(|solution| machine.take_solution(solution, &scratch));
-        let (bindings, mut text) = (rule.bindings(&machine), String::new());
-        match &rule.says {
-            Some(says) if machine.fill(says, &mut text).is_ok() => text,
-            _ if bindings.is_empty() => rule.name().into(),
-            _ => format!("{} where {bindings}", rule.name()),
-        }
+        rule.sentence(&mut machine)
     }
 
     /// Points an error from the solver at the rule, or the objective, that it is about.

@@ -18,9 +18,11 @@
 mod args;
 mod board;
 mod budget;
+mod citation;
 mod diagnostic;
 mod eval;
 mod example;
+mod facts;
 mod fault;
 mod globals;
 mod input;
@@ -48,8 +50,10 @@ mod values;
 mod variables;
 
 pub use args::Args;
+pub use citation::Citation;
 pub use diagnostic::{Diagnostic, Label};
 pub use example::Example;
+pub use facts::Fact;
 pub use instance::{Given, Instance};
 pub use link::is_link;
 pub use network::Network;
@@ -59,6 +63,8 @@ pub use registry::{Entry, Registry, RegistryError};
 pub use source::Source;
 pub use statement::Statement;
 pub use values::Values;
+
+pub(crate) use facts::{Content, Place, Standing};
 
 #[cfg(feature = "cli")]
 pub(crate) use {fault::counted, input::is_blank_line, source::unreadable};

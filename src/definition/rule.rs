@@ -22,9 +22,9 @@ pub(super) struct Rule {
     kind: Arc<RuleKind>,
     /// Of its name.
     pub span: Span,
-    each: Vec<Node>,
+    pub each: Vec<Node>,
     /// What `each` binds.
-    names: Vec<String>,
+    pub names: Vec<String>,
     when: Option<Node>,
     pub says: Option<Template>,
     pub arguments: Vec<(&'static str, Node)>,
@@ -136,6 +136,16 @@ impl Rule {
     pub fn bindings(&self, machine: &Machine) -> String {
         let named = self.names.iter().zip(machine.locals()).filter(|(name, _)| *name != "_");
         named.map(|(name, value)| format!("{name} = {}", value.brief())).collect::<Vec<_>>().join(", ")
+    }
+
+    /// What it asks for under the current binding: its `says`, or else its name and bindings.
+    pub fn sentence(&self, machine: &mut Machine) -> String {
+        let mut text = String::new();
+        if self.says.as_ref().is_some_and(|says| machine.fill(says, &mut text).is_ok()) {
+            return text;
+        }
+        let bindings = self.bindings(machine);
+        if bindings.is_empty() { self.name().into() } else { format!("{} where {bindings}", self.name()) }
     }
 
     /// Adds the current binding to `fault`, and the clue in the instance that it is about.

@@ -20,6 +20,8 @@ pub(super) struct Builder {
     pub model: Model,
     pub clues: Clues,
     pub givens: Vec<Fixing>,
+    /// The global and the key of the first variable that has no value to take.
+    pub empty_domain: Option<(usize, Option<Value>)>,
     /// The globals whose variables have been made, in that order.
     pub declared: Vec<usize>,
     variables: usize,
@@ -41,7 +43,9 @@ pub(super) struct Fixing {
 pub(super) struct Declaration {
     over: Option<Over>,
     kind: Kind,
-    given: Option<Node>,
+    pub given: Option<Node>,
+    /// What a sentence calls one of its variables, in place of the name.
+    pub called: Option<String>,
     pub is_helper: bool,
 }
 
@@ -71,15 +75,24 @@ impl Options {
     fn variables(&self) -> usize {
         if let Self::OneOf(values) = self { values.len() } else { 1 }
     }
+
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::Bool => false,
+            Self::Int(min, max) => min > max,
+            Self::OneOf(values) => values.len() == 0,
+        }
+    }
 }
 
 impl Declaration {
     pub fn parse(ron: &Ron, is_helper: bool, scope: &mut Scope) -> Result<Self> {
         const KINDS: [&str; 3] = ["Bool", "Int", "OneOf"];
-        let (bounds, [over, given]) = match KINDS[ron.variant("kind of variable", &KINDS)?] {
-            "Bool" => (Vec::new(), ron.fields([], ["over?", "given?"])?.1),
-            "Int" => ron.fields(["min", "max"], ["over?", "given?"]).map(|(bounds, rest)| (bounds.to_vec(), rest))?,
-            _ => ron.fields(["values"], ["over?", "given?"]).map(|(values, rest)| (values.to_vec(), rest))?,
+        const OPTIONAL: [&str; 3] = ["over?", "given?", "called?"];
+        let (bounds, [over, given, called]) = match KINDS[ron.variant("kind of variable", &KINDS)?] {
+            "Bool" => (Vec::new(), ron.fields([], OPTIONAL)?.1),
+            "Int" => ron.fields(["min", "max"], OPTIONAL).map(|(bounds, rest)| (bounds.to_vec(), rest))?,
+            _ => ron.fields(["values"], OPTIONAL).map(|(values, rest)| (values.to_vec(), rest))?,
         };
         let given = scope.optional(given)?;
         let over = over.map(|over| Over::parse(over, scope)).transpose()?;
@@ -88,7 +101,12 @@ impl Declaration {
             [values] => Kind::OneOf { values: scope.expression(values)? },
             _ => Kind::Bool,
         };
-        Ok(Self { over, kind, given, is_helper })
+        let called = called.map(Ron::string).transpose()?.map(str::to_owned);
+        Ok(Self { over, kind, given, called, is_helper })
+    }
+
+    pub fn is_bool(&self) -> bool {
+        matches!(self.kind, Kind::Bool)
     }
 
     pub fn is_table(&self) -> bool {
@@ -115,6 +133,9 @@ impl Declaration {
         let Some(over) = &self.over else {
             let options = self.options(machine)?;
             let variable = self.make(&options, machine)?;
+            if options.is_empty() {
+                machine.builder.empty_domain.get_or_insert((global, None));
+            }
             if let Some((value, span)) = given {
                 fix(global, None, &variable, &options, &value, machine).at(span)?;
             }
@@ -132,6 +153,9 @@ impl Declaration {
                 }
             }
             _ => all_options.push(self.options(machine)?),
+        }
+        if let Some((key, _)) = keys.items().iter().zip(&all_options).find(|(_, options)| options.is_empty()) {
+            machine.builder.empty_domain.get_or_insert_with(|| (global, Some(key.clone())));
         }
         let options = |position: usize| all_options.get(position).unwrap_or(&all_options[0]);
         let count = (0..keys.len()).map(|position| options(position).variables());

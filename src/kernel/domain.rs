@@ -130,6 +130,32 @@ impl Ranges {
         Self(starts.zip(ends).filter_map(|(start, end)| start.zip(end)).collect())
     }
 
+    pub fn intersection(&self, other: &Self) -> Self {
+        let mut common = SmallVec::new();
+        for &(low, high) in &self.0 {
+            let meeting = other.0[other.0.partition_point(|run| run.1 < low)..].iter().take_while(|run| run.0 <= high);
+            common.extend(meeting.map(|run| (run.0.max(low), run.1.min(high))));
+        }
+        Self(common)
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        self.intersection(&other.complement())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.0.iter().all(|&(low, high)| other.run_from(low).is_some_and(|run| run.0 <= low && high <= run.1))
+    }
+
+    /// The member, if there is just one.
+    pub fn single(&self) -> Option<i64> {
+        self.bounds().filter(|(low, high)| low == high).map(|(low, _)| low)
+    }
+
     /// Which of the 64 values from `first` on are members.
     pub fn window(&self, first: i64) -> u64 {
         self.0.iter().fold(0, |word, run| word | bits_between(run.0.saturating_sub(first), run.1.saturating_sub(first)))

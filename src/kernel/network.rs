@@ -140,17 +140,21 @@ impl Network {
     /// Adds the clauses that each value is taken, for each group of distinct variables with none to spare.
     pub fn require_scarce_values(&mut self) {
         let groups = std::mem::take(&mut self.distinct);
-        for group in groups.iter().filter(|group| group.len() > 2) {
-            let base = group.iter().map(|x| x.base).min().unwrap_or(0);
-            if group.iter().all(|&x| self.store.max(x.view()) - base < 64) {
-                let values = group.iter().fold(0, |values, &x| values | self.store.window(x.view(), base));
-                if values.count_ones() as usize <= group.len() {
-                    set_bits(values)
-                        .for_each(|bit| self.add_clause(group.iter().map(|x| x.equals(base + i64::from(bit)))));
+        groups.iter().for_each(|group| self.require_scarce_values_of(group, BoolVar::TRUE));
+        self.distinct = groups;
+    }
+
+    /// The same for one group, whose variables are distinct under `guard`.
+    pub fn require_scarce_values_of(&mut self, group: &[WordVar], guard: BoolVar) {
+        let base = group.iter().map(|x| x.base).min().unwrap_or(0);
+        if group.len() > 2 && group.iter().all(|&x| self.store.max(x.view()) - base < 64) {
+            let values = group.iter().fold(0, |values, &x| values | self.store.window(x.view(), base));
+            if values.count_ones() as usize <= group.len() {
+                for value in set_bits(values).map(|bit| base + i64::from(bit)) {
+                    self.add_clause(group.iter().map(|x| x.equals(value)).chain([!guard]));
                 }
             }
         }
-        self.distinct = groups;
     }
 
     pub fn propagator_count(&self) -> usize {

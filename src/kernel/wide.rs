@@ -259,6 +259,14 @@ impl Store {
         matches!(self.roles[slot as usize], Role::Wide(_)) && self.wide(slot).has_links()
     }
 
+    /// The slot of the wide variable that `b` is linked to, if it is, and the values for which `b` is true.
+    pub(crate) fn linked_values(&self, b: BoolVar) -> Option<(u32, Ranges)> {
+        let Role::Link(index) = self.roles[b.slot as usize] else { return None };
+        let Link { slot, low, high } = self.links[index as usize];
+        let values = Ranges::between(low, high.unwrap_or(i64::MAX));
+        Some((slot, if b.mask & 0b10 != 0 { values } else { values.complement() }))
+    }
+
     fn new_link(&mut self, link: Link) -> u32 {
         self.links.push(link);
         self.new_slot(0b11, Role::Link(self.links.len() as u32 - 1))

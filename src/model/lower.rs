@@ -32,6 +32,8 @@ pub(crate) struct Layout {
     pub is_determined: bool,
     /// The constraints that were never posted, as their guards are false. Rising.
     pub switched_off: Vec<usize>,
+    /// The variable that the constraints use for each of [`Lowering::shown`].
+    pub shown: Vec<IntVar>,
 }
 
 /// What a network is wanted for.
@@ -39,6 +41,8 @@ pub(crate) struct Layout {
 pub(crate) struct Lowering<'e> {
     pub learning: bool,
     pub objective: Option<&'e Expr>,
+    /// Expressions that the caller wants to read and to assume.
+    pub shown: &'e [Expr],
 }
 
 /// The variables that stand for `term` in a hint. Halving the range of something like a remainder prunes nothing,
@@ -68,6 +72,7 @@ impl Model {
         }
         post.post_constraints()?;
         let objective = lowering.objective.map(|objective| post.objective(objective));
+        let shown = lowering.shown.iter().map(|term| post.value(term)).collect();
         let (mut hints, mut helper_hints) = (Vec::new(), Vec::new());
         for Branch { on, pick, value } in self.hints.iter().filter(|_| !lowering.learning) {
             let on_helper = on.iter().any(|term| self.mentions_helper(term));
@@ -87,6 +92,9 @@ impl Model {
                 without_blame(|| strategy(store)).filter(|guess| !helpers.contains(guess.variable().slot as usize))
             })
         });
-        Ok((post.finish()?, Layout { answers, hints, helper_hints, strategy, objective, is_determined, switched_off }))
+        Ok((
+            post.finish()?,
+            Layout { answers, hints, helper_hints, strategy, objective, is_determined, switched_off, shown },
+        ))
     }
 }

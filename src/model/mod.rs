@@ -10,6 +10,7 @@ mod shortcuts;
 mod solution;
 mod stand_in;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
@@ -68,6 +69,8 @@ pub struct Model {
     stand_ins: FxHashMap<Expr, IntVar>,
     /// The constraints that only give a stand-in its value. Rising.
     pub(crate) definitions: Vec<usize>,
+    /// The slots of the guards that are true in nearly every search, so that pruning under them matters more than pruning them.
+    pub(crate) switches: Range<u32>,
     pub(crate) places: Vec<(IntVar, (i64, i64))>,
     /// Whether a variable was declared past [`MAX_VALUE`].
     pub(crate) out_of_range: bool,
@@ -93,6 +96,7 @@ impl Model {
             strategy: None,
             stand_ins: FxHashMap::default(),
             definitions: Vec::new(),
+            switches: 0..0,
             places: Vec::new(),
             out_of_range: false,
         }

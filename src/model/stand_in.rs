@@ -41,7 +41,7 @@ impl Model {
         }
     }
 
-    pub(super) fn mentions_helper(&self, term: &Expr) -> bool {
+    pub(crate) fn mentions_helper(&self, term: &Expr) -> bool {
         let mut found = false;
         term.for_each_variable(&mut |x| found |= self.is_helper(x));
         found

@@ -55,7 +55,8 @@ pub(super) fn search<'m>(job: Job<'m>, limits: &Limits) -> Result<Box<dyn Search
 }
 
 fn lower(job: Job, learning: bool, meter: &mut Meter) -> Result<(Network, Layout), Error> {
-    let (mut network, layout) = job.model.lower(Lowering { learning, objective: job.task.expression() }, meter)?;
+    let (mut network, layout) =
+        job.model.lower(Lowering { learning, objective: job.task.expression(), shown: &[] }, meter)?;
     for atom in job.within {
         network.prune(|store| store.set_bounds(atom.x, atom.low, atom.high));
     }

@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 use super::learning::Learning;
 use super::search::{Checked, Step, Task};
 use super::{Outcome, Solver, Stats};
-use crate::kernel::{BoolVar, Meter, Variable};
+use crate::expr::Expr;
+use crate::kernel::{BoolVar, IntVar, Meter, Ranges, Variable};
 use crate::model::{Error, Lowering, Solution};
 
 /// Solves one model again and again under different assumptions, keeping its learned clauses.
@@ -43,10 +44,17 @@ pub enum Assuming {
 impl<'m> Solver<'m> {
     /// A solver for many questions under assumptions. It always learns clauses.
     pub fn incremental(&self) -> Result<Incremental<'m>, Error> {
+        self.incremental_showing(&[]).map(|(solver, _)| solver)
+    }
+
+    /// Also gives the variable that the solver has for each of `terms`.
+    pub(crate) fn incremental_showing(&self, terms: &[Expr]) -> Result<(Incremental<'m>, Vec<IntVar>), Error> {
         let mut meter = Meter::new(self.limits.clone());
-        let (network, layout) = self.model.lower(Lowering { learning: true, objective: None }, &mut meter)?;
+        let lowering = Lowering { learning: true, objective: None, shown: terms };
+        let (network, mut layout) = self.model.lower(lowering, &mut meter)?;
+        let shown = std::mem::take(&mut layout.shown);
         let search = Box::new(Learning::new(network, layout, Task::Find, meter, Vec::new()));
-        Ok(Incremental { search: Checked::new(self.model, search), failure: None })
+        Ok((Incremental { search: Checked::new(self.model, search), failure: None }, shown))
     }
 }
 
@@ -94,6 +102,26 @@ impl Incremental<'_> {
     /// Just after a solution: those of its assumptions that propagation did not get from the ones before them.
     pub(crate) fn decided_assumptions(&self) -> Vec<BoolVar> {
         self.search.search.decided_assumptions().collect()
+    }
+
+    /// The Booleans that together say "`x` is in `low..=high`".
+    pub(crate) fn between(&mut self, x: IntVar, low: i64, high: i64) -> [BoolVar; 2] {
+        if self.failure.is_some() {
+            return [BoolVar::FALSE; 2];
+        }
+        [self.search.search.at_least(x, low), !self.search.search.at_least(x, high + 1)]
+    }
+
+    /// Keeps `fact` true from now on, which is faster than assuming it each time.
+    pub(crate) fn require(&mut self, fact: BoolVar) {
+        if self.failure.is_none() {
+            self.search.search.require(fact);
+        }
+    }
+
+    /// The values that have not been ruled out for `x`, whatever is assumed.
+    pub(crate) fn values(&mut self, x: IntVar) -> Ranges {
+        if self.failure.is_some() { Ranges::default() } else { self.search.search.values(x) }
     }
 
     /// What all the searches so far did.

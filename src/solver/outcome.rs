@@ -30,9 +30,19 @@ impl<T> Outcome<T> {
     }
 }
 
+impl<T> Outcome<T> {
+    /// The answer, or else the stop as an error, for a search that is one step of a longer task.
+    pub(crate) fn or_stop(self) -> Result<T, Error> {
+        match self {
+            Self::Complete(answer) => Ok(answer),
+            Self::Stopped { why, .. } => Err(why.into()),
+        }
+    }
+}
+
 impl<T: Default> Outcome<T> {
     /// What `answer` leaves in its argument, whether it ends or is stopped.
-    pub(super) fn of(answer: impl FnOnce(&mut T) -> Result<(), Error>) -> Result<Self, Error> {
+    pub(crate) fn of(answer: impl FnOnce(&mut T) -> Result<(), Error>) -> Result<Self, Error> {
         let mut so_far = T::default();
         match answer(&mut so_far) {
             Ok(()) => Ok(Self::Complete(so_far)),
@@ -108,6 +118,13 @@ impl Method {
 impl fmt::Display for Method {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.name())
+    }
+}
+
+impl Stats {
+    /// This and then a `later` search, whose method it names.
+    pub(crate) fn then(self, later: Self) -> Self {
+        Self { nodes: self.nodes + later.nodes, conflicts: self.conflicts + later.conflicts, ..later }
     }
 }
 

@@ -68,7 +68,7 @@ pub(super) fn check(model: &Model, solutions: &[Solution], learning: bool, rng: 
 impl<'a> Dives<'a> {
     fn new(model: &'a Model, solutions: &'a [Solution], learning: bool) -> Result<Self, Error> {
         let mut meter = Meter::new(Limits::default());
-        let (network, layout) = model.lower(Lowering { learning, objective: None }, &mut meter)?;
+        let (network, layout) = model.lower(Lowering { learning, ..Lowering::default() }, &mut meter)?;
         let (engine, is_determined) = (Engine::new(network, meter), layout.is_determined);
         Ok(Self { model, solutions, is_determined, engine, levels: Vec::new(), nogoods: FxHashSet::default() })
     }

@@ -54,6 +54,26 @@ impl Clues {
         own.chain(any).find_map(|(read, spans)| Some(spans[read.keys().position(key)?]))
     }
 
+    /// Where the entry at `key` stands, or the first at any of several keys, if `read` is a part of the input.
+    pub fn entry(&self, read: &Value, key: &Value) -> Option<Span> {
+        let values = match read {
+            Value::Table(table) => table.values(),
+            Value::List(lines) => lines,
+            _ => return None,
+        };
+        let (table, spans) = self.0.iter().find(|(table, _)| Rc::ptr_eq(table.values(), values))?;
+        let position = table.keys().position(key).or_else(|| key.members().find_map(|key| table.keys().position(&key)));
+        Some(spans[position?])
+    }
+
+    /// Where a clue stands at a point, or where a room's first label does.
+    pub fn near(&self, place: &Value) -> Option<Span> {
+        let Some(&[first, ..]) = place.as_shape() else { return self.find(None, place) };
+        let first = Value::Point(first);
+        let (rooms, _) = self.0.iter().find(|(table, _)| table.get(&first) == Some(place))?;
+        self.find(Some(rooms), &first)
+    }
+
     /// The fault in the instance, if `ends` are clues and too few or too many for the pair that `wanted` asks for.
     pub fn blame_unpaired(&self, ends: &Value, wanted: Span) -> Option<Fault> {
         let spans: Vec<Span> = ends.members().map(|end| self.find(None, &end)).collect::<Option<_>>()?;

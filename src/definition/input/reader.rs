@@ -138,7 +138,7 @@ impl<'t, 'a> Reader<'t, 'a> {
     }
 
     fn number_lines(&mut self, section: &Section, count: Option<&Node>) -> Result<()> {
-        let (count, mut lists) = (self.expected(count)?, ListItems::new());
+        let (count, mut lists, mut spans) = (self.expected(count)?, ListItems::new(), Vec::new());
         let mut captures = Captures::new();
         while Some(lists.len()) != count && self.next_line(section.cutting, None)? {
             let number = |token: &&str| match section.tokens.read(token, &mut captures).then(|| captures.pop()) {
@@ -146,13 +146,16 @@ impl<'t, 'a> Reader<'t, 'a> {
                 _ => Err(self.unmatched(token, "a number")),
             };
             lists.push(List::try_from_iter(self.tokens.iter().map(number))?.into());
+            spans.push(self.lines.line_span());
             ITEMS.check(lists.len()).at(self.lines.line_span())?;
         }
         if let Some(count) = count.filter(|&count| lists.len() < count) {
             let fault = self.ended(&format!("{} of numbers", counted(count - lists.len(), "more line")));
             return Err(fault.help("an empty line is skipped, so each of these needs a number"));
         }
-        self.set(section.fields[0], List::new(lists).into());
+        let table = Table::new(Rc::new((0..lists.len()).map(Value::from).collect()), List::new(lists), Absent::None);
+        self.set(section.fields[0], Value::List(table.values().clone()));
+        self.clues.0.push((table.into(), spans));
         Ok(())
     }
 

@@ -48,6 +48,11 @@ impl Post<'_> {
                 return;
             }
         }
+        if self.is_learning()
+            && let Some(words) = variables.iter().map(|x| x.word()).collect::<Option<Vec<_>>>()
+        {
+            self.network.require_scarce_values_of(&words, guard);
+        }
         let mut watches = self.guarded_propagator(guard, DistinctValues(variables.to_vec()));
         variables.iter().enumerate().for_each(|(index, &x)| _ = watches.listen(x, Event::Fixed, index));
     }

@@ -226,7 +226,10 @@ impl Post<'_> {
             terms.iter().map_while(|&(weight, x)| Some((x.word()?, weight > 0))).collect();
         let variables = terms.iter().map(|term| term.1);
         let priority = if terms.len() <= 8 { Priority::Cheap } else { Priority::Normal };
-        if unweighted && words.len() == terms.len() && self.store().is_true(guard) {
+        if unweighted
+            && words.len() == terms.len()
+            && (self.store().is_true(guard) || self.model.switches.contains(&guard.slot))
+        {
             let event = match low == high {
                 true if !self.is_learning() && self.are_excluded(&words) => Event::Fixed,
                 true => Event::Domain,

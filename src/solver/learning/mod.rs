@@ -9,7 +9,7 @@ mod target;
 use super::objective::Objective;
 use super::search::{Progress, Search, Stage, Step, Task};
 use super::{Method, Stats};
-use crate::kernel::{BoolVar, Engine, Halt, IntVar, Meter, Network, Reason, State, Stop};
+use crate::kernel::{BoolVar, Engine, Halt, IntVar, Meter, Network, Ranges, Reason, State, Stop};
 use crate::model::{Layout, Solution, Try};
 use activity::Activity;
 use analysis::Analysis;
@@ -94,6 +94,25 @@ impl Learning {
     pub fn equals(&mut self, x: IntVar, value: i64) -> BoolVar {
         self.backtrack(0);
         self.engine.store.equals(x, value)
+    }
+
+    /// The Boolean "`x` is at least `min`", which is made now if `x` is wide.
+    pub fn at_least(&mut self, x: IntVar, min: i64) -> BoolVar {
+        self.backtrack(0);
+        self.engine.store.at_least(x, min)
+    }
+
+    /// The values that the root leaves to `x`.
+    pub fn values(&mut self, x: IntVar) -> Ranges {
+        self.backtrack(0);
+        Ranges::of(&self.engine.store.domain(x))
+    }
+
+    /// Makes `fact` true at the root.
+    pub fn require(&mut self, fact: BoolVar) {
+        self.backtrack(0);
+        self.engine.store.reason = Reason::GIVEN;
+        self.is_refuted |= self.engine.store.set(fact).is_err();
     }
 
     /// At a solution: the assumptions that had to be decided, since those before them did not propagate them.

@@ -1,0 +1,156 @@
+//! The things that a definition has names for, and that differ from one solution to the next.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use crate::definition::globals::Role;
+use crate::definition::value::{List, Value};
+use crate::definition::{Instance, values};
+use crate::expr::Expr;
+use crate::kernel::{Ranges, State};
+
+/// One variable, or one condition of a `define`.
+pub(crate) struct Place {
+    pub(super) family: Rc<Family>,
+    pub(super) key: Option<Value>,
+    pub content: Content,
+    /// The values that it was declared with.
+    pub domain: Ranges,
+    /// What the options of a `OneOf` stand for.
+    options: Option<Rc<List>>,
+}
+
+/// What the places of one name have in common.
+pub(super) struct Family {
+    pub name: String,
+    pub called: Option<String>,
+    standing: Standing,
+    /// Whether these are the only variables, so that a key is name enough.
+    pub is_alone: bool,
+    /// Whether the keys are shapes of which no two start at the same point.
+    pub starts_differ: bool,
+    /// Whether the keys are shapes, and not just edges.
+    has_pieces: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Answer,
+    Helper,
+    Defined,
+}
+
+pub(crate) enum Content {
+    Truth(Expr),
+    Number(Expr),
+    /// Conditions of which one holds. The place's value is its position.
+    Options(Vec<Expr>),
+}
+
+impl Place {
+    pub fn name(&self) -> String {
+        self.key.as_ref().map_or_else(|| self.family.name.clone(), |key| values::place(&self.family.name, key))
+    }
+
+    pub fn standing(&self) -> Standing {
+        self.family.standing
+    }
+
+    /// Whether it says that a shape is used. Most such are false, and are struck out as candidates are.
+    pub fn is_piece(&self) -> bool {
+        self.family.has_pieces && matches!(self.content, Content::Truth(_))
+    }
+
+    pub fn is_truth(&self) -> bool {
+        matches!(self.content, Content::Truth(_))
+    }
+
+    /// The expressions that make up its content.
+    pub fn terms(&self) -> &[Expr] {
+        match &self.content {
+            Content::Truth(term) | Content::Number(term) => std::slice::from_ref(term),
+            Content::Options(options) => options,
+        }
+    }
+
+    /// The rows and columns of its key, if that is a point or a shape.
+    pub fn points(&self) -> Vec<(i64, i64)> {
+        self.key.as_ref().map_or_else(Vec::new, points_of)
+    }
+
+    /// The rows and columns of one of its values, if that is a shape.
+    pub fn shape(&self, value: i64) -> Option<Vec<(i64, i64)>> {
+        Some(self.constant(value)).filter(|value| value.as_shape().is_some()).as_ref().map(points_of)
+    }
+
+    /// One of its values, as the definition has it.
+    pub(super) fn constant(&self, value: i64) -> Value {
+        match (&self.options, &self.content) {
+            (Some(options), _) => options.items()[value as usize].clone(),
+            (_, Content::Truth(_)) => Value::Bool(value != 0),
+            _ => Value::Int(value),
+        }
+    }
+}
+
+fn points_of(value: &Value) -> Vec<(i64, i64)> {
+    let single = value.as_point();
+    let points = value.as_shape().unwrap_or(single.as_slice());
+    points.iter().map(|point| (point.row.into(), point.col.into())).collect()
+}
+
+impl Instance {
+    /// The answer variables, the helpers, and then the conditions in each `define` that a rule uses.
+    pub(crate) fn places(&self) -> Vec<Rc<Place>> {
+        let (program, mut places) = (&self.program, Vec::new());
+        let is_named = |&global: &usize| {
+            let global = &program.globals[global];
+            matches!(global.role, Role::Define(_)) && global.varies && !global.name.is_empty()
+        };
+        let defined: Vec<usize> = (0..program.globals.len()).filter(is_named).collect();
+        for (globals, standing) in
+            [(&program.answers, Standing::Answer), (&program.helpers, Standing::Helper), (&defined, Standing::Defined)]
+        {
+            globals.iter().for_each(|&global| self.add_places(global, standing, &mut places));
+        }
+        places
+    }
+
+    fn add_places(&self, global: usize, standing: Standing, places: &mut Vec<Rc<Place>>) {
+        let declaration = self.program.globals[global].declaration();
+        let entries: Vec<(Option<&Value>, &Value)> = match self.world.get(global) {
+            Some(Value::Table(table)) => table.entries().map(|(key, value)| (Some(key), value)).collect(),
+            single => single.map(|value| (None, value)).into_iter().collect(),
+        };
+        let mut shapes = entries.iter().map(|&(key, _)| key?.as_shape());
+        let mut starts = FxHashSet::default();
+        let family = Rc::new(Family {
+            name: self.program.globals[global].name.clone(),
+            called: declaration.and_then(|declaration| declaration.called.clone()),
+            standing,
+            is_alone: self.program.answers.len() + self.program.helpers.len() == 1,
+            has_pieces: shapes.clone().flatten().any(|shape| shape.len() != 2),
+            starts_differ: shapes.all(|shape| shape.is_some_and(|shape| starts.insert(shape.first()))),
+        });
+        for (key, value) in entries {
+            let is_truth = declaration.is_none_or(|declaration| declaration.is_bool());
+            let (content, domain, options) = match value {
+                Value::Choice(choice) if declaration.is_some() => {
+                    let conditions: Vec<Expr> = choice.cases().map(|(condition, _)| condition.clone()).collect();
+                    let domain = Ranges::between(0, conditions.len() as i64 - 1);
+                    (Content::Options(conditions), domain, Some(choice.values().clone()))
+                }
+                Value::Expr(term) if is_truth && term.is_boolean() => {
+                    (Content::Truth(term.clone()), Ranges::between(0, 1), None)
+                }
+                _ if !is_truth => {
+                    let Some(x) = value.expr().ok().and_then(|term| term.as_variable()) else { continue };
+                    (Content::Number(x.into()), Ranges::of(&self.model().store.domain(x)), None)
+                }
+                _ => continue,
+            };
+            places.push(Rc::new(Place { family: family.clone(), key: key.cloned(), content, domain, options }));
+        }
+    }
+}
