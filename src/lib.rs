@@ -30,10 +30,12 @@ pub mod authoring;
 pub mod cli;
 pub mod constraints;
 pub mod definition;
+mod escape;
 mod expr;
 mod graph;
 mod kernel;
 mod model;
+pub mod picture;
 mod propagators;
 #[cfg(feature = "cli")]
 mod render;

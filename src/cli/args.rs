@@ -10,6 +10,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use super::input::STANDARD_INPUT;
 use super::interrupt::Interrupt;
 use super::params::Param;
+use crate::definition::{Diagnostic, is_link};
 use crate::kernel::Limits;
 use crate::solver::{Method, Part};
 
@@ -18,6 +19,7 @@ Examples:
   pleiad run magic-star --example
   pleiad count queens -p n=4..12
   pleiad check sudoku mine.txt
+  pleiad show sudoku mine.txt --format svg > mine.svg
   pleiad new > mine.ron
 
 Exit status: 0 answered, 1 no solution or not unique, 2 error, 3 stopped early.";
@@ -30,7 +32,41 @@ pub struct Arguments {
     pub command: Command,
     /// How to print results
     #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 100)]
-    pub format: Format,
+    format: Format,
+    /// Draw grids, regions and loops with box-drawing characters
+    #[arg(long, global = true, display_order = 101)]
+    pretty: bool,
+}
+
+impl Arguments {
+    pub fn format(&self) -> Format {
+        if self.pretty && self.format == Format::Text { Format::Pretty } else { self.format }
+    }
+
+    /// Refuses a format that the command cannot write.
+    pub fn check_format(&self) -> Result<(), Diagnostic> {
+        if self.pretty && self.format != Format::Text {
+            return Err(Diagnostic::new("--pretty is a kind of text, and goes with no other --format"));
+        }
+        if self.format().draws() && !self.command.has_picture() {
+            return Err(self.format().refusal("this command"));
+        }
+        Ok(())
+    }
+}
+
+impl Command {
+    fn has_picture(&self) -> bool {
+        !matches!(
+            self,
+            Self::Count(_)
+                | Self::Merge { .. }
+                | Self::List
+                | Self::Show { source: true, .. }
+                | Self::New { .. }
+                | Self::Test { .. }
+        )
+    }
 }
 
 #[derive(Subcommand)]
@@ -66,12 +102,13 @@ pub enum Command {
     },
     /// List the built-in puzzles
     List,
-    /// Describe a puzzle's rules, parameters and input
+    /// Describe a puzzle's rules, parameters and input, or draw an instance of it unsolved
+    #[command(mut_args(|arg| if ["shard", "stats", "method", "threads"].contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg }))]
     Show {
-        /// A built-in name, or the path of a .ron file
-        puzzle: String,
+        #[command(flatten)]
+        job: Job,
         /// Print the definition itself, to copy and change
-        #[arg(long)]
+        #[arg(long, conflicts_with_all = ["instances", "params", "example", "lines"])]
         source: bool,
     },
     /// Print a commented definition to start a puzzle from
@@ -117,6 +154,13 @@ pub struct Job {
     pub search: Search,
 }
 
+impl Job {
+    /// Whether it says anything about an instance.
+    pub fn names_instance(&self) -> bool {
+        self.example || self.lines || !self.instances.is_empty() || !self.params.is_empty() || is_link(&self.puzzle)
+    }
+}
+
 /// How to search, and when to give up.
 #[derive(Args)]
 pub struct Search {
@@ -151,6 +195,22 @@ impl Search {
 pub enum Format {
     Text,
     Json,
+    Svg,
+    #[value(skip)]
+    Pretty,
+}
+
+impl Format {
+    pub fn draws(self) -> bool {
+        matches!(self, Self::Svg | Self::Pretty)
+    }
+
+    /// Says that `what` has no picture to write in this format.
+    pub fn refusal(self, what: &str) -> Diagnostic {
+        let option = if self == Self::Svg { "--format svg" } else { "--pretty" };
+        Diagnostic::new(format!("{what} has no picture, so it does not take {option}"))
+            .with_help("`pleiad solve` draws a solution, and `pleiad show` the unsolved puzzle")
+    }
 }
 
 impl ValueEnum for Method {

@@ -1,5 +1,6 @@
 //! Standard output, standard error and the exit status.
 
+use std::borrow::Borrow;
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -9,8 +10,12 @@ use serde::Serialize;
 use super::args::Format;
 use super::bar::Bar;
 use crate::definition::Diagnostic;
+use crate::picture::{Picture, Sheet};
 use crate::render::text::{Layout, Passage};
-use crate::render::{Finding, Problem, Report, Severity, Verdict, json, printable};
+use crate::render::{Finding, Panels, Problem, Report, Severity, Verdict, json, printable};
+
+/// A list of all solutions may have no end, and a document has to be held until it does.
+const MOST_PICTURES: usize = 1000;
 
 /// The exit status. In a batch the highest wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,17 +68,20 @@ pub struct Prepared {
 enum Output {
     Json(Vec<u8>),
     Text(Option<Passage>),
+    Svg(Panels),
 }
 
 impl Prepared {
     pub fn new(report: Report, format: Format) -> io::Result<Self> {
         let output = match format {
             Format::Json => Output::Json(json::line(&report)?),
-            Format::Text => Output::Text(Passage::of(&report)),
+            Format::Text | Format::Pretty => Output::Text(Passage::of(&report)),
+            Format::Svg => Output::Svg(Panels::of(&report)),
         };
         let (status, problem) = match report.finding {
             Finding::Solved(_) | Finding::Optimal(_) | Finding::Drawn { .. } => (Status::Answered, None),
             Finding::Counted(_) | Finding::Checked(Verdict::Unique(_)) => (Status::Answered, None),
+            Finding::Unsolved(_) => (Status::Answered, None),
             Finding::NoSolution | Finding::Checked(_) => (Status::Negative, None),
             Finding::Failed(problem) => (Status::Error, Some(Box::new(problem))),
             Finding::Stopped(..) => (Status::Stopped, None),
@@ -92,6 +100,8 @@ pub struct Console {
     status: Status,
     /// One warning about the definition is not repeated for every instance.
     warned: HashSet<String>,
+    /// Standard output can hold only one SVG document, so the pictures wait here until the end.
+    sheet: Sheet,
 }
 
 impl Console {
@@ -103,6 +113,7 @@ impl Console {
             may_exit: false,
             status: Status::Answered,
             warned: HashSet::new(),
+            sheet: Sheet::default(),
         }
     }
 
@@ -122,6 +133,11 @@ impl Console {
                 problem.inspect(|problem| self.explain(problem, Severity::Error));
                 match output {
                     Output::Json(line) => io::stdout().write_all(&line)?,
+                    Output::Svg(Panels { pictures, remark }) => {
+                        remark.inspect(|remark| self.remark(remark));
+                        pictures.iter().try_for_each(|(caption, picture)| self.picture(caption, picture))?;
+                    }
+                    Output::Text(Some(passage)) if self.format.draws() => self.print_drawn(&passage)?,
                     Output::Text(Some(passage)) => print_text(&self.layout.render(&passage))?,
                     Output::Text(None) => {}
                 }
@@ -146,12 +162,57 @@ impl Console {
         self.report(Report { case: Default::default(), finding, shard: None, seconds: 0.0 })
     }
 
-    /// Prints `data` as a line of JSON, or else as `text` words it.
+    /// Prints `data` as a line of JSON, or else as `text` words it. Beside SVG, that goes to standard error.
     pub fn print<T: Serialize>(&self, data: &T, text: impl FnOnce(&T) -> String) -> io::Result<()> {
         match self.format {
-            Format::Text => print_text(&text(data)),
+            Format::Text | Format::Pretty => print_text(&text(data)),
+            Format::Svg => {
+                self.remark(text(data).trim_end());
+                Ok(())
+            }
             Format::Json => io::stdout().write_all(&json::line(data)?),
         }
+    }
+
+    /// For a command whose only result is a picture: as text, that is the pretty kind.
+    pub fn expect_pictures(&mut self) -> Result<(), Diagnostic> {
+        match self.format {
+            Format::Json => {
+                return Err(
+                    Diagnostic::new("a picture is not written as JSON").with_help("use --format svg or --pretty")
+                );
+            }
+            Format::Text => self.format = Format::Pretty,
+            Format::Svg | Format::Pretty => {}
+        }
+        Ok(())
+    }
+
+    /// Adds a picture to the SVG document, or else prints it in characters. The caption may be empty.
+    pub fn picture(&mut self, caption: &str, picture: impl Borrow<Picture>) -> io::Result<()> {
+        if self.format != Format::Svg {
+            return self.print_drawn(&Passage::of_picture(caption, picture.borrow()));
+        }
+        if self.sheet.len() == MOST_PICTURES {
+            return Err(io::Error::other(format!(
+                "one SVG document takes at most {MOST_PICTURES} pictures; ask for fewer"
+            )));
+        }
+        self.sheet.add(caption, picture.borrow());
+        Ok(())
+    }
+
+    /// Colour is dropped for a pipe or under `NO_COLOR`.
+    fn print_drawn(&mut self, passage: &Passage) -> io::Result<()> {
+        anstream::stdout().write_all(self.layout.render(passage).as_bytes())
+    }
+
+    /// Writes what has been held back.
+    pub fn finish(&mut self) -> io::Result<()> {
+        if !self.sheet.is_empty() {
+            io::stdout().write_all(self.sheet.svg().as_bytes())?;
+        }
+        io::stdout().flush()
     }
 
     pub fn error(&mut self, problem: &Problem) {

@@ -12,7 +12,7 @@ use super::interrupt::Interrupt;
 use super::overtime::Overtime;
 use super::params::{Choice, Params};
 use super::question::{Inquiry, Question};
-use crate::definition::{Definition, Diagnostic, Instance};
+use crate::definition::{Definition, Diagnostic, Drawing, Instance};
 use crate::kernel::{Limits, Stop};
 use crate::render::{Case, Finding, Problem, Report, ShardMark, text};
 use crate::solver::{Shard, Snapshot, Solver};
@@ -120,6 +120,14 @@ impl Examiner<'_> {
             print(Entry::Warning { key: warning.to_string(), problem: self.problem(warning, request) })?;
         }
 
+        let drawing = match self.drawing(&instance, &limits) {
+            Ok(Some(drawing)) if self.question == Question::Show => {
+                return report(Ok(Finding::Unsolved(drawing.unsolved())), None, print);
+            }
+            Ok(drawing) => drawing,
+            Err(diagnostic) => return report(Err(diagnostic), None, print),
+        };
+
         let loaded = Instant::now();
         let solver = Solver::new(instance.model()).limits(limits).method(self.job.search.method);
         let mut solver = solver.threads(threads).on_progress(watch);
@@ -128,7 +136,12 @@ impl Examiner<'_> {
             Err(diagnostic) => return report(Err(diagnostic), None, print),
         };
         let fingerprint = shard.as_ref().map(|shard| self.fingerprint(&instance, &settings, shard));
-        let inquiry = Inquiry { instance: &instance, shard: shard.as_ref(), with_values: self.format == Format::Json };
+        let inquiry = Inquiry {
+            instance: &instance,
+            shard: shard.as_ref(),
+            with_values: self.format == Format::Json,
+            drawing: drawing.as_ref(),
+        };
         let mut ending = Ending::Answered;
         for finding in inquiry.ask(self.question, &mut solver) {
             let is_skewed = matches!(finding, Ok(Finding::Drawn { is_uniform: false, .. }));
@@ -141,6 +154,13 @@ impl Examiner<'_> {
             print(self.remark(request, &text::stats(&solver.stats(), loaded - started, loaded.elapsed())))?;
         }
         Ok(ending)
+    }
+
+    fn drawing<'i>(&self, instance: &'i Instance, limits: &Limits) -> Result<Option<Drawing<'i>>, Diagnostic> {
+        if self.format.draws() && self.question.is_counting(instance.goal()) {
+            return Err(self.format.refusal("this puzzle's goal is a count, which"));
+        }
+        self.format.draws().then(|| instance.drawing(limits)).transpose()
     }
 
     fn shard(&self, instance: &Instance, solver: &Solver) -> Result<Option<Shard>, Diagnostic> {

@@ -126,6 +126,17 @@ impl Links {
     }
 }
 
+/// Makes the example's pictures, to bring out any fault in `draw`.
+fn draw(instance: &Instance, solver: &mut Solver, limits: &Limits) -> Result<(), Diagnostic> {
+    let drawing = instance.drawing(limits)?;
+    if drawing.needs_solution()
+        && let Some(solution) = solver.any().map_err(|error| instance.locate(error))?.found()
+    {
+        drawing.solved(&solution)?;
+    }
+    Ok(())
+}
+
 /// How the example's results differ from those that it states. With none stated, it must have a solution.
 fn mismatch(
     instance: &Instance,
@@ -135,8 +146,11 @@ fn mismatch(
 ) -> Result<Option<Diagnostic>, Diagnostic> {
     let mut solver =
         Solver::new(instance.model()).limits(limits.clone()).method(search.method).threads(search.threads());
-    let inquiry = Inquiry { instance, shard: None, with_values: false };
+    let inquiry = Inquiry { instance, shard: None, with_values: false, drawing: None };
 
+    if instance.has_own_draw() {
+        draw(instance, &mut solver, limits)?;
+    }
     if let Some(expected) = &example.count {
         match inquiry.count(&mut solver)? {
             Finding::Stopped(why, _) => return Err(why.into()),

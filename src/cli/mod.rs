@@ -16,7 +16,7 @@ mod pool;
 mod question;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -55,16 +55,16 @@ pub fn run_with(registry: &Registry, arguments: impl IntoIterator<Item = impl In
 }
 
 fn execute(registry: &Registry, arguments: Result<Arguments, clap::Error>, may_exit: bool) -> ExitCode {
-    let mut console = Console::new(arguments.as_ref().map_or(Format::Text, |arguments| arguments.format));
+    let mut console = Console::new(arguments.as_ref().map_or(Format::Text, Arguments::format));
     console.may_exit = may_exit;
-    let written = match arguments.map(|arguments| dispatch(arguments.command, registry, &mut console)) {
+    let written = match arguments.map(|arguments| dispatch(arguments, registry, &mut console)) {
         Ok(Ok(())) => Ok(()),
         Ok(Err(Abort::Refused(diagnostic))) => console.fail(diagnostic),
         Ok(Err(Abort::Output(error))) => Err(error),
         Err(usage) => print_usage(usage, registry, &mut console),
     };
     // A reader that has closed the pipe has all that it wants.
-    if let Err(error) = written.and_then(|()| io::stdout().flush())
+    if let Err(error) = written.and_then(|()| console.finish())
         && error.kind() != io::ErrorKind::BrokenPipe
     {
         console.error(&Diagnostic::new(format!("cannot write the output: {error}")).into());
@@ -86,8 +86,9 @@ fn print_usage(mut usage: clap::Error, registry: &Registry, console: &mut Consol
     usage.print()
 }
 
-fn dispatch(command: Command, registry: &Registry, console: &mut Console) -> Result<(), Abort> {
-    let (job, question) = match command {
+fn dispatch(arguments: Arguments, registry: &Registry, console: &mut Console) -> Result<(), Abort> {
+    arguments.check_format()?;
+    let (job, question) = match arguments.command {
         Command::Run(job) => (job, Question::OwnGoal),
         Command::Solve { job, random: true, seed, .. } => {
             // Small enough for any reader of JSON, and to type again.
@@ -99,7 +100,11 @@ fn dispatch(command: Command, registry: &Registry, console: &mut Console) -> Res
         Command::Check(job) => (job, Question::Check),
         Command::Merge { files } => return merge::merge(&files, console),
         Command::List => return catalogue::list(registry, console),
-        Command::Show { puzzle, source } => return catalogue::show(registry, &puzzle, source, console),
+        Command::Show { job, source: false } if job.names_instance() || console.format.draws() => {
+            console.expect_pictures()?;
+            (job, Question::Show)
+        }
+        Command::Show { job, source } => return catalogue::show(registry, &job.puzzle, source, console),
         Command::New { name } => return catalogue::template(&name, console),
         Command::Test { puzzles, search } => return examples::test(registry, &puzzles, &search, console),
     };

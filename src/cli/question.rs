@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use crate::definition::{Diagnostic, Instance};
+use crate::definition::{Diagnostic, Drawing, Instance};
 use crate::expr::Expr;
 use crate::model::{Error, Goal, Solution};
 use crate::render::{self, Answer, Finding, Progress};
@@ -23,6 +23,8 @@ pub enum Question {
     },
     Count,
     Check,
+    /// No search: the picture of the unsolved puzzle.
+    Show,
 }
 
 impl Question {
@@ -42,6 +44,8 @@ pub struct Inquiry<'a> {
     pub shard: Option<&'a Shard>,
     /// Whether answers carry their variables' values as well as their text.
     pub with_values: bool,
+    /// What to draw each answer with, if they are to be drawn.
+    pub drawing: Option<&'a Drawing<'a>>,
 }
 
 type Findings<'a> = Box<dyn Iterator<Item = Result<Finding, Diagnostic>> + 'a>;
@@ -106,8 +110,8 @@ impl Inquiry<'_> {
             Outcome::Complete(Verdict::Unique(solution)) => render::Verdict::Unique(self.answer(&solution)?),
             Outcome::Complete(Verdict::Multiple(first, other)) => render::Verdict::Multiple {
                 places: self.instance.values(&first).differences(&self.instance.values(&other)),
-                first: self.answer(&first)?,
-                other: self.answer(&other)?,
+                first: self.answer_beside(&first, &other)?,
+                other: self.answer_beside(&other, &first)?,
             },
         }))
     }
@@ -145,7 +149,13 @@ impl Inquiry<'_> {
     }
 
     fn answer(&self, solution: &Solution) -> Result<Answer, Diagnostic> {
+        self.answer_beside(solution, solution)
+    }
+
+    /// Its picture highlights where `other` differs.
+    fn answer_beside(&self, solution: &Solution, other: &Solution) -> Result<Answer, Diagnostic> {
         Ok(Answer {
+            picture: self.drawing.map(|drawing| drawing.solved_beside(solution, other).map(Box::new)).transpose()?,
             text: self.instance.answer(solution)?,
             values: self.with_values.then(|| self.instance.values(solution)),
             objective: self.objective().and_then(|objective| solution.evaluate(objective)),

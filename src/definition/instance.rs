@@ -143,7 +143,7 @@ impl Instance {
     }
 
     /// Runs `run` with each variable a constant.
-    fn evaluate<T>(&self, machine: Machine, solution: &Solution, run: impl FnOnce(&mut Machine) -> T) -> T {
+    pub(super) fn evaluate<T>(&self, machine: Machine, solution: &Solution, run: impl FnOnce(&mut Machine) -> T) -> T {
         let (scratch, mut machine) = (World::new(&self.program.globals), machine);
         machine.take_solution(solution, &scratch);
         run(&mut machine)

@@ -8,7 +8,7 @@ use super::tree::Ron;
 use super::{Registry, Source, pasted};
 
 /// The fields of `Puzzle`, in the order in which they are usually written.
-const FIELDS: [&str; 15] = [
+const FIELDS: [&str; 16] = [
     "name?",
     "about?",
     "extends?",
@@ -22,6 +22,7 @@ const FIELDS: [&str; 15] = [
     "search?",
     "goal?",
     "output?",
+    "draw?",
     "link?",
     "examples?",
 ];

@@ -39,13 +39,7 @@ impl Section {
             }
             _ => ron.fields(["of"], ["symbols?", "first?", "blank?", "rows?", "cols?"])?,
         };
-        let symbols = match symbols {
-            Some(Ron { data: Data::List(words), .. }) => {
-                words.iter().map(|word| Ok(word.string()?.into())).collect::<Result<_>>()?
-            }
-            Some(characters) => characters.string()?.chars().map(String::from).collect(),
-            None => Vec::new(),
-        };
+        let symbols = parse_symbols(symbols)?;
         let spaced = kind != "Chars";
         let blank = blank.map_or(Ok(if spaced { "-" } else { "." }), Ron::string)?.into();
         let style = Style { symbols, first: first.map_or(Ok(0), Ron::int)?, blank, spaced };
@@ -81,6 +75,15 @@ impl Section {
                     .at(of.span)
             }
         }
+    }
+}
+
+/// The strings of a list, or the characters of a string.
+pub(super) fn parse_symbols(ron: Option<&Ron>) -> Result<Vec<String>> {
+    match ron {
+        Some(Ron { data: Data::List(words), .. }) => words.iter().map(|word| Ok(word.string()?.into())).collect(),
+        Some(characters) => Ok(characters.string()?.chars().map(String::from).collect()),
+        None => Ok(Vec::new()),
     }
 }
 

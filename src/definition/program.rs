@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::board::Layout;
+use super::draw::Plan;
 use super::fault::{Result, Sources, Span, fail};
 use super::globals::{BOARD, Globals, Role};
 use super::input::Input;
@@ -31,6 +32,7 @@ pub(super) struct Program {
     pub search: Vec<Hint>,
     pub goal: Aim,
     pub output: Option<Vec<output::Section>>,
+    pub draw: Option<Plan>,
     pub link: Option<Link>,
     pub examples: Vec<Example>,
     pub comparands: Vec<Comparand>,
@@ -95,9 +97,11 @@ impl Program {
         let search = field("search").map_or(Ok(Vec::new()), |ron| each_of(ron, |ron| Hint::parse(ron, scope)))?;
         let goal = field("goal").map_or(Ok(Aim::Any), |ron| Aim::parse(ron, scope))?;
         let output = field("output").map(|ron| each_of(ron, |ron| output::Section::parse(ron, scope))).transpose()?;
+        let draw = Plan::parse(layers.iter().filter_map(|layer| layer.field("draw")), own("draw"), scope)?;
         let link = Link::inherited(layers).map(|ron| Link::parse(ron, &input, scope)).transpose()?;
 
-        let sections = output.iter().flatten().flat_map(output::Section::nodes);
+        let sections =
+            output.iter().flatten().flat_map(output::Section::nodes).chain(draw.iter().flat_map(Plan::nodes));
         let hints = search.iter().map(|hint| &hint.on).chain(goal.objective());
         let read = input.nodes().chain(link.iter().flat_map(Link::nodes));
         globals.analyse(read.chain(rules.iter().flat_map(Rule::nodes)).chain(hints).chain(sections))?;
@@ -124,6 +128,7 @@ impl Program {
             search,
             goal,
             output,
+            draw,
             link,
             examples,
             comparands,

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
-use super::escape::is_active;
 use super::{Answer, Finding, Progress, Report, ShardMark, Verdict};
 use crate::definition::Values;
+use crate::escape::is_active;
 use crate::kernel::Stop;
 
 /// `value` as one line of JSON, with its line end.
@@ -132,6 +132,7 @@ fn status(finding: &Finding) -> Status<'_> {
                 Progress::Best(answer) => Status::Stopped { by, at_least: None, best: Some(solution(answer)) },
             }
         }
+        Finding::Unsolved(_) => Status::Error { message: "a picture is not written as JSON".into() },
         Finding::Failed(problem) => Status::Error { message: problem.to_string() },
     }
 }

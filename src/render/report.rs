@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use super::Problem;
 use crate::definition::Values;
 use crate::kernel::Stop;
+use crate::picture::Picture;
 use crate::solver::Part;
 
 /// One unit of output: a line of JSON, or a block of text.
@@ -43,7 +44,13 @@ impl Case<'_> {
 pub enum Finding {
     Solved(Answer),
     Optimal(Answer),
-    Drawn { answer: Answer, seed: u64, is_uniform: bool },
+    Drawn {
+        answer: Answer,
+        seed: u64,
+        is_uniform: bool,
+    },
+    /// The puzzle as it is set.
+    Unsolved(Picture),
     NoSolution,
     Counted(BigUint),
     Checked(Verdict),
@@ -83,5 +90,7 @@ pub struct Answer {
     pub text: String,
     /// Left out where nothing shows them, because they cost as much as the text.
     pub values: Option<Values>,
+    /// Made only if it is to be shown, which it then is in place of the text.
+    pub picture: Option<Box<Picture>>,
     pub objective: Option<i64>,
 }

@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Answer, Case, Finding, Progress, Report, Verdict, section};
+use super::{Answer, Case, Finding, Progress, Report, Verdict, printable, section};
 use crate::definition::counted;
+use crate::kernel::Stop;
+use crate::picture::Picture;
 use crate::solver::Stats;
 
 pub const NOT_UNIFORM: &str = "note: this draw is not uniform, since the solutions could be neither listed nor swept";
@@ -20,6 +22,18 @@ pub struct Passage {
 }
 
 impl Passage {
+    /// A picture under its caption, which may be empty.
+    pub fn of_picture(caption: &str, picture: &Picture) -> Self {
+        let heading = if caption.is_empty() { String::new() } else { format!("{}\n", printable(caption)) };
+        Self {
+            instance: None,
+            params: Vec::new(),
+            body: heading + &drawn(picture),
+            is_count: false,
+            is_solution: false,
+        }
+    }
+
     /// A failure has none, since problems go to standard error.
     pub fn of(report: &Report) -> Option<Self> {
         let (mut body, is_solution) = (body(&report.finding)?, matches!(report.finding, Finding::Solved(_)));
@@ -70,7 +84,7 @@ impl Layout {
         let previous = self.previous.replace(shape);
         let gap = if previous.is_some_and(|previous| [previous, shape].contains(&Shape::Block)) { "\n" } else { "" };
 
-        let label = case.label();
+        let label = printable(&case.label()).into_owned();
         if label.is_empty() {
             format!("{gap}{body}\n")
         } else if case.instance.is_none() && !self.has_solutions && (self.has_table || *is_count) {
@@ -96,12 +110,14 @@ impl Layout {
 }
 
 /// The finding, with no final line end.
-fn body(finding: &Finding) -> Option<String> {
+pub(super) fn body(finding: &Finding) -> Option<String> {
     Some(match finding {
-        Finding::Solved(answer) | Finding::Optimal(answer) | Finding::Drawn { answer, .. } => lines(answer).to_owned(),
+        Finding::Solved(answer) | Finding::Optimal(answer) | Finding::Drawn { answer, .. } => lines(answer),
+        Finding::Unsolved(picture) => drawn(picture),
         Finding::NoSolution => "no solution".to_owned(),
         Finding::Counted(count) => count.to_string(),
         Finding::Checked(Verdict::None) => "none".to_owned(),
+        Finding::Checked(Verdict::Unique(answer)) if answer.picture.is_some() => format!("unique\n\n{}", lines(answer)),
         Finding::Checked(Verdict::Unique(_)) => "unique".to_owned(),
         Finding::Checked(Verdict::Multiple { first, other, places }) => {
             format!("multiple\n\n{}\n\n{}\n\n{}", lines(first), lines(other), differences(places))
@@ -109,23 +125,30 @@ fn body(finding: &Finding) -> Option<String> {
         Finding::Stopped(why, Progress::AtLeast(count)) => {
             format!("at least {} (stopped by {why})", counted(count, "solution"))
         }
-        Finding::Stopped(why, Progress::Best(answer)) => {
-            let objective = answer.objective.map(|objective| format!(": {objective}")).unwrap_or_default();
-            format!("{}\nbest so far{objective} (stopped by {why})", lines(answer))
-        }
+        Finding::Stopped(why, Progress::Best(answer)) => format!("{}\n{}", lines(answer), best_so_far(answer, *why)),
         Finding::Failed(_) => return None,
     })
 }
 
-fn lines(answer: &Answer) -> &str {
-    answer.text.strip_suffix('\n').unwrap_or(&answer.text)
+pub(super) fn best_so_far(answer: &Answer, why: Stop) -> String {
+    let objective = answer.objective.map(|objective| format!(": {objective}")).unwrap_or_default();
+    format!("best so far{objective} (stopped by {why})")
+}
+
+fn lines(answer: &Answer) -> String {
+    answer.picture.as_deref().map_or_else(|| answer.text.strip_suffix('\n').unwrap_or(&answer.text).to_owned(), drawn)
+}
+
+/// A picture brings escape sequences of its own, so whatever is printed with one has to be made printable first.
+fn drawn(picture: &Picture) -> String {
+    picture.coloured_text().trim_end_matches('\n').to_owned()
 }
 
 fn differences(places: &[String]) -> String {
     const LISTED: usize = 20;
     let (listed, rest) = places.split_at(places.len().min(LISTED));
     let mut lines = vec![format!("They differ in {}:", counted(places.len(), "place"))];
-    lines.extend(listed.iter().map(|place| format!("  {place}")));
+    lines.extend(listed.iter().map(|place| format!("  {}", printable(place))));
     if !rest.is_empty() {
         lines.push(format!("  and {} more", rest.len()));
     }

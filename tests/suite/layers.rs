@@ -9,8 +9,8 @@ use crate::project;
 
 /// From the bottom up. Modules that share a row may not import each other.
 const LAYERS: &[&[&str]] = &[
-    &["kernel", "graph"],
-    &["expr"],
+    &["kernel", "graph", "escape"],
+    &["expr", "picture"],
     &["propagators"],
     &["model"],
     &["constraints", "solver"],

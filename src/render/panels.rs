@@ -1,0 +1,31 @@
+//! Reports as pictures for a sheet.
+
+use super::{Answer, Finding, Progress, Report, Verdict, text};
+use crate::picture::Picture;
+
+/// What a report adds to a sheet, and what it has to say that no picture shows.
+pub struct Panels {
+    /// Each with its caption.
+    pub pictures: Vec<(String, Picture)>,
+    pub remark: Option<String>,
+}
+
+impl Panels {
+    pub fn of(report: &Report) -> Self {
+        let (answers, remark): (Vec<&Answer>, _) = match &report.finding {
+            Finding::Solved(answer) | Finding::Optimal(answer) | Finding::Drawn { answer, .. } => (vec![answer], None),
+            Finding::Checked(Verdict::Unique(answer)) => (vec![answer], Some("unique".into())),
+            Finding::Checked(Verdict::Multiple { first, other, .. }) => (vec![first, other], Some("multiple".into())),
+            Finding::Stopped(why, Progress::Best(answer)) => (vec![answer], Some(text::best_so_far(answer, *why))),
+            Finding::Unsolved(_) => (Vec::new(), None),
+            other => (Vec::new(), text::body(other)),
+        };
+        let unsolved = if let Finding::Unsolved(picture) = &report.finding { Some(picture) } else { None };
+        let pictures = answers.into_iter().filter_map(|answer| answer.picture.as_deref()).chain(unsolved);
+        let label = report.case.label();
+        Self {
+            pictures: pictures.map(|picture| (label.clone(), picture.clone())).collect(),
+            remark: remark.map(|remark| if label.is_empty() { remark } else { format!("{label}: {remark}") }),
+        }
+    }
+}
