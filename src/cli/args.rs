@@ -63,6 +63,8 @@ impl Command {
                 | Self::Merge { .. }
                 | Self::List
                 | Self::Show { source: true, .. }
+                | Self::Show { link: true, .. }
+                | Self::Show { text: true, .. }
                 | Self::New { .. }
                 | Self::Test { .. }
         )
@@ -102,7 +104,7 @@ pub enum Command {
     },
     /// List the built-in puzzles
     List,
-    /// Describe a puzzle's rules, parameters and input, or draw an instance of it unsolved
+    /// Describe a puzzle's rules, parameters and input, or draw or convert an instance of it
     #[command(mut_args(|arg| if ["shard", "stats", "method", "threads"].contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg }))]
     Show {
         #[command(flatten)]
@@ -110,6 +112,12 @@ pub enum Command {
         /// Print the definition itself, to copy and change
         #[arg(long, conflicts_with_all = ["instances", "params", "example", "lines"])]
         source: bool,
+        /// Print the instance as a puzz.link URL
+        #[arg(long, conflicts_with = "source")]
+        link: bool,
+        /// Print the instance in the puzzle's own text [default: if PUZZLE is a URL]
+        #[arg(long, conflicts_with_all = ["source", "link"])]
+        text: bool,
     },
     /// Print a commented definition to start a puzzle from
     New {

@@ -30,8 +30,8 @@ pub fn answer(registry: &Registry, job: &Job, question: Question, console: &mut 
     }
 
     let is_batch = paths.len() > 1 || job.lines;
-    // `run` prints exactly the answers, unless a range would leave it unclear whose they are.
-    let names_instances = is_batch && (question != Question::OwnGoal || params.has_ranges());
+    // `run` prints exactly the answers, and `--link` the URLs, unless a range would leave it unclear whose they are.
+    let names_instances = is_batch && (!matches!(question, Question::OwnGoal | Question::Link) || params.has_ranges());
     console.layout = Layout::new(names_instances, params.column_widths());
 
     let interrupt = &Interrupt::install()?;

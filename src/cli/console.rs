@@ -81,7 +81,7 @@ impl Prepared {
         let (status, problem) = match report.finding {
             Finding::Solved(_) | Finding::Optimal(_) | Finding::Drawn { .. } => (Status::Answered, None),
             Finding::Counted(_) | Finding::Checked(Verdict::Unique(_)) => (Status::Answered, None),
-            Finding::Unsolved(_) => (Status::Answered, None),
+            Finding::Unsolved(_) | Finding::Text(_) | Finding::Link(_) => (Status::Answered, None),
             Finding::NoSolution | Finding::Checked(_) => (Status::Negative, None),
             Finding::Failed(problem) => (Status::Error, Some(Box::new(problem))),
             Finding::Stopped(..) => (Status::Stopped, None),

@@ -120,6 +120,11 @@ impl Examiner<'_> {
             print(Entry::Warning { key: warning.to_string(), problem: self.problem(warning, request) })?;
         }
 
+        match self.question {
+            Question::Text => return report(instance.text().map(Finding::Text), None, print),
+            Question::Link => return report(instance.link().map(Finding::Link), None, print),
+            _ => {}
+        }
         let drawing = match self.drawing(&instance, &limits) {
             Ok(Some(drawing)) if self.question == Question::Show => {
                 return report(Ok(Finding::Unsolved(drawing.unsolved())), None, print);

@@ -100,11 +100,15 @@ fn dispatch(arguments: Arguments, registry: &Registry, console: &mut Console) ->
         Command::Check(job) => (job, Question::Check),
         Command::Merge { files } => return merge::merge(&files, console),
         Command::List => return catalogue::list(registry, console),
-        Command::Show { job, source: false } if job.names_instance() || console.format.draws() => {
+        Command::Show { job, link: true, .. } => (job, Question::Link),
+        Command::Show { job, source: false, text, .. } if text || (is_link(&job.puzzle) && !console.format.draws()) => {
+            (job, Question::Text)
+        }
+        Command::Show { job, source: false, .. } if job.names_instance() || console.format.draws() => {
             console.expect_pictures()?;
             (job, Question::Show)
         }
-        Command::Show { job, source } => return catalogue::show(registry, &job.puzzle, source, console),
+        Command::Show { job, source, .. } => return catalogue::show(registry, &job.puzzle, source, console),
         Command::New { name } => return catalogue::template(&name, console),
         Command::Test { puzzles, search } => return examples::test(registry, &puzzles, &search, console),
     };

@@ -25,6 +25,10 @@ pub enum Question {
     Check,
     /// No search: the picture of the unsolved puzzle.
     Show,
+    /// No search: the instance as the definition's `input` has it.
+    Text,
+    /// No search: the instance as a URL.
+    Link,
 }
 
 impl Question {

@@ -117,7 +117,7 @@ impl Instance {
     /// The instance in the form of the definition's `input`, whatever it was read from. Every line ends in `\n`.
     pub fn text(&self) -> Result<String, Diagnostic> {
         let text = if self.program.input.is_taken() {
-            self.program.input.write(&mut self.machine())
+            self.program.input.write(&mut self.writing_machine())
         } else {
             Ok(String::new())
         };

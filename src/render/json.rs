@@ -75,6 +75,14 @@ enum Status<'a> {
         other: Solution<'a>,
         differences: &'a [String],
     },
+    #[serde(rename = "converted")]
+    Text {
+        input: &'a str,
+    },
+    #[serde(rename = "converted")]
+    Link {
+        link: &'a str,
+    },
     None,
     Stopped {
         by: &'static str,
@@ -132,6 +140,8 @@ fn status(finding: &Finding) -> Status<'_> {
                 Progress::Best(answer) => Status::Stopped { by, at_least: None, best: Some(solution(answer)) },
             }
         }
+        Finding::Text(input) => Status::Text { input },
+        Finding::Link(link) => Status::Link { link },
         Finding::Unsolved(_) => Status::Error { message: "a picture is not written as JSON".into() },
         Finding::Failed(problem) => Status::Error { message: problem.to_string() },
     }

@@ -51,6 +51,10 @@ pub enum Finding {
     },
     /// The puzzle as it is set.
     Unsolved(Picture),
+    /// The instance, in the form of the definition's `input`.
+    Text(String),
+    /// The instance, as a URL.
+    Link(String),
     NoSolution,
     Counted(BigUint),
     Checked(Verdict),

@@ -114,6 +114,7 @@ pub(super) fn body(finding: &Finding) -> Option<String> {
     Some(match finding {
         Finding::Solved(answer) | Finding::Optimal(answer) | Finding::Drawn { answer, .. } => lines(answer),
         Finding::Unsolved(picture) => drawn(picture),
+        Finding::Text(text) | Finding::Link(text) => text.trim_end_matches('\n').to_owned(),
         Finding::NoSolution => "no solution".to_owned(),
         Finding::Counted(count) => count.to_string(),
         Finding::Checked(Verdict::None) => "none".to_owned(),

@@ -22,6 +22,7 @@ mod language_rules;
 mod layers;
 mod library;
 mod lines;
+mod links;
 mod methods;
 mod pitfalls;
 mod plugins;

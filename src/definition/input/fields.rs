@@ -2,6 +2,7 @@
 
 use super::Input;
 use super::section::{Section, Shape, Tokens};
+use crate::definition::syntax::Node;
 
 pub(in crate::definition) struct Field {
     pub global: usize,
@@ -41,9 +42,19 @@ impl Input {
         self.forms.iter().flatten().flat_map(Section::globals)
     }
 
+    fn first_to_read(&self, global: usize) -> Option<&Section> {
+        self.forms.iter().flatten().find(|section| section.globals().any(|own| own == global))
+    }
+
+    /// What `height` or `width` has to be, if a grid of a fixed size gives it its value.
+    pub fn fixed_size(&self, global: usize) -> Option<&Node> {
+        let Shape::Grid { sizes, .. } = &self.first_to_read(global)?.shape else { return None };
+        sizes.iter().find(|size| size.sets == Some(global))?.expected.as_ref()
+    }
+
     /// How the first form that reads `global` does so.
     pub fn field(&self, global: usize) -> Option<Field> {
-        let section = self.forms.iter().flatten().find(|section| section.globals().any(|own| own == global))?;
+        let section = self.first_to_read(global)?;
         let mut field = Field { global, holds: Holds::One, is_plain: true, letters: Vec::new() };
         let Some(column) = section.fields.iter().position(|&own| own == global) else { return Some(field) };
         field.holds = match (&section.shape, &section.tokens) {

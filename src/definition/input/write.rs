@@ -73,7 +73,7 @@ impl Section {
             (Shape::Row { count }, _) => {
                 let count = match count {
                     Some(count) => machine.size(count)?,
-                    None => extent(&values, Value::as_int)?,
+                    None => extent(&values, Value::as_int)?.max(1),
                 };
                 self.write_rows(machine, &values, (count > 0).then(|| (0..count).map(Value::from)), out)?;
             }

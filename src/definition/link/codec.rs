@@ -95,3 +95,14 @@ impl Codec for Unsupported {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_reference_has_every_codec() {
+        let reference = include_str!("../../../docs/links.md");
+        for kind in super::KINDS {
+            assert!(["`", "("].iter().any(|end| reference.contains(&format!("| `{kind}{end}"))), "{kind} is missing");
+        }
+    }
+}

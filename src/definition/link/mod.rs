@@ -152,7 +152,8 @@ impl Link {
             world.set(*global, machine.eval(node)?);
         }
         for ((name, length), node) in sizes.zip(&self.size) {
-            match machine.size(node)? {
+            let fixed = input_name(&program.globals, name).and_then(|global| program.input.fixed_size(global));
+            match machine.size(fixed.unwrap_or(node))? {
                 own if own == length => {}
                 own => fail!(at size_span, "the `{name}` of this link is {length}, but the puzzle's is {own}"),
             }
@@ -222,7 +223,8 @@ impl Instance {
     /// ```
     pub fn link(&self) -> Result<String, Diagnostic> {
         let link = self.program.link.as_ref().ok_or_else(missing);
-        let url = link.and_then(|link| link.write(&self.program, &mut self.machine(), &self.built.builder.clues));
+        let url =
+            link.and_then(|link| link.write(&self.program, &mut self.writing_machine(), &self.built.builder.clues));
         url.map_err(|fault| self.sources.diagnose(fault))
     }
 }
