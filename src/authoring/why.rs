@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::effort::{Effort, Rounds};
 use super::hint::shallow_clash;
 use super::{Premise, Switched};
 use crate::definition::{Citation, Instance};
@@ -9,8 +10,8 @@ use crate::kernel::{BoolVar, Limits};
 use crate::model::{Error, Model, Solution};
 use crate::solver::{Assuming, Incremental, Outcome, Solver, Stats};
 
-/// Switches slow a search down, so past this many dead ends a question goes to a solver of its own.
-const PATIENCE: u64 = 2000;
+/// The dead ends that a first guess at a clash may take.
+const PATIENCE: u64 = 1000;
 
 /// What [`why`] found.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +19,7 @@ const PATIENCE: u64 = 2000;
 pub struct Diagnosis {
     /// A solution, if there is one after all.
     pub solution: Option<Solution>,
-    /// What is at odds. It is minimal unless the search was stopped, and absent if that was before the verdict.
+    /// What is at odds. It is absent too if the search was stopped before the verdict.
     pub clash: Option<Clash>,
     /// What the searches did.
     pub stats: Stats,
@@ -32,33 +33,36 @@ pub struct Clash {
     pub premises: Vec<Premise>,
     /// Each of the premises in words, or else the variable that has no value.
     pub citations: Vec<Citation>,
+    /// Whether each premise was shown to be needed. That may take more than the [`Effort`] or the limits allow.
+    pub is_minimal: bool,
 }
 
 /// Finds givens and rules that clash, though they would not without any one of them.
 ///
 /// ```
+/// use pleiad::authoring::{Effort, why};
 /// use pleiad::prelude::*;
 ///
 /// let definition = Definition::open(&Registry::standard(), "minesweeper")?;
 /// let draft = Source::new("draft", "1 5\n1 - 0 - 0\n");
 /// let instance = definition.instantiate(&[], Some(&draft), &Limits::default())?;
-/// let clash = pleiad::authoring::why(&instance, &Limits::default())?.complete().unwrap().clash.unwrap();
+/// let clash = why(&instance, Effort::Bounded, &Limits::default())?.complete().unwrap().clash.unwrap();
 /// assert_eq!(clash.citations.len(), 2);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn why(instance: &Instance, limits: &Limits) -> Result<Outcome<Diagnosis>, Error> {
+pub fn why(instance: &Instance, effort: Effort, limits: &Limits) -> Result<Outcome<Diagnosis>, Error> {
     Outcome::of(|diagnosis: &mut Diagnosis| {
         diagnosis.solution = solve(instance.model(), limits, &mut diagnosis.stats)?;
         if diagnosis.solution.is_some() {
             return Ok(());
         }
         if let Some(citation) = instance.cite_empty_domain() {
-            diagnosis.clash = Some(Clash { premises: Vec::new(), citations: vec![citation] });
+            diagnosis.clash = Some(Clash { premises: Vec::new(), citations: vec![citation], is_minimal: true });
             return Ok(());
         }
         let premises: Vec<Premise> = Premise::all(instance).collect();
         let mut search =
-            Shrinking { instance, limits, open: (0..premises.len()).collect(), premises, needed: Vec::new() };
+            Shrinking { instance, effort, limits, open: (0..premises.len()).collect(), premises, needed: Vec::new() };
         let result = search.run(&mut diagnosis.stats);
         diagnosis.clash = Some(search.clash());
         result
@@ -75,6 +79,7 @@ fn solve(model: &Model, limits: &Limits, stats: &mut Stats) -> Result<Option<Sol
 /// Invariant: the premises at `needed` and `open` clash, and would not without any one of `needed`.
 struct Shrinking<'a> {
     instance: &'a Instance,
+    effort: Effort,
     limits: &'a Limits,
     premises: Vec<Premise>,
     open: Vec<usize>,
@@ -116,26 +121,37 @@ impl Shrinking<'_> {
     /// Tries to do without each premise in turn.
     fn shrink(&mut self, solver: &mut Incremental, switches: &[BoolVar], stats: &mut Stats) -> Result<(), Error> {
         switch_off(solver, switches, 0..switches.len(), &self.open);
-        while let Some((&tried, others)) = self.open.split_last() {
-            let assumptions: Vec<BoolVar> =
-                others.iter().map(|&other| switches[other]).chain([!switches[tried]]).collect();
-            let smaller = match solver.solve_within(&assumptions, PATIENCE)?.or_stop()? {
-                Assuming::Solved(_) => None,
-                Assuming::Clash(clash) => Some(among(others, switches, &clash)),
-                Assuming::Unknown => {
-                    solve(&self.model_of(others), self.limits, stats)?.is_none().then(|| others.to_vec())
+        let mut rounds = Rounds::new(solver.stats().conflicts);
+        while !self.open.is_empty() {
+            for tried in self.open.clone().into_iter().rev() {
+                let others: Vec<usize> = self.open.iter().copied().filter(|&other| other != tried).collect();
+                if others.len() == self.open.len() {
+                    continue;
                 }
-            };
-            match smaller {
-                Some(smaller) => {
-                    switch_off(solver, switches, self.open.iter().copied(), &smaller);
-                    self.open = smaller;
+                let smaller = if !rounds.are_over(solver.stats().conflicts) {
+                    let assumptions: Vec<BoolVar> =
+                        others.iter().map(|&other| switches[other]).chain([!switches[tried]]).collect();
+                    match solver.solve_within(&assumptions, rounds.patience)?.or_stop()? {
+                        Assuming::Solved(_) => None,
+                        Assuming::Clash(clash) => Some(among(&others, switches, &clash)),
+                        Assuming::Unknown => continue,
+                    }
+                } else if self.effort == Effort::Exhaustive {
+                    // Switches slow a search down, so a hard question goes to a solver of its own.
+                    solve(&self.model_of(&others), self.limits, stats)?.is_none().then(|| others.clone())
+                } else {
+                    return Ok(());
+                };
+                match &smaller {
+                    Some(smaller) => switch_off(solver, switches, self.open.iter().copied(), smaller),
+                    None => {
+                        solver.require(switches[tried]);
+                        self.needed.push(tried);
+                    }
                 }
-                None => {
-                    solver.require(switches[tried]);
-                    self.needed.extend(self.open.pop());
-                }
+                self.open = smaller.unwrap_or(others);
             }
+            rounds.advance();
         }
         Ok(())
     }
@@ -161,7 +177,7 @@ impl Shrinking<'_> {
             }
         }
         citations.extend(self.instance.cite_statements(&statements));
-        Clash { premises, citations }
+        Clash { premises, citations, is_minimal: self.open.is_empty() }
     }
 }
 

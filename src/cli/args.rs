@@ -1,6 +1,6 @@
 //! The commands and their options. The doc comments are the help text.
 
-use std::num::NonZeroU64;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -96,6 +96,36 @@ pub enum Command {
     Count(Job),
     /// Say whether the solution is unique; if not, show two and where they differ
     Check(Job),
+    /// Show what all solutions agree on, and the candidates left elsewhere
+    #[command(mut_args(hide_search_options))]
+    Deduce {
+        #[command(flatten)]
+        job: Job,
+        /// Try every candidate, however long that takes
+        #[arg(long)]
+        exhaustive: bool,
+    },
+    /// Explain the easiest next deduction
+    #[command(mut_args(hide_search_options))]
+    Hint {
+        #[command(flatten)]
+        job: Job,
+        /// Go on to the solution, and grade the puzzle by its hardest step
+        #[arg(long)]
+        all: bool,
+        /// Explain the first N steps
+        #[arg(long, value_name = "N", default_value = "1", conflicts_with = "all")]
+        limit: NonZeroUsize,
+    },
+    /// Find a minimal set of givens and rules that leave no solution
+    #[command(mut_args(hide_search_options))]
+    Why {
+        #[command(flatten)]
+        job: Job,
+        /// Prove the set minimal, however long that takes
+        #[arg(long)]
+        exhaustive: bool,
+    },
     /// Add up the parts that --shard wrote as JSON
     Merge {
         /// Files that hold the parts; `-` is standard input
@@ -229,6 +259,11 @@ impl ValueEnum for Method {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(self.name().into())
     }
+}
+
+/// For a command that chooses its own searches.
+fn hide_search_options(argument: clap::Arg) -> clap::Arg {
+    if ["shard", "method"].contains(&argument.get_id().as_str()) { argument.hide(true) } else { argument }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -83,6 +83,9 @@ impl Prepared {
             Finding::Counted(_) | Finding::Checked(Verdict::Unique(_)) => (Status::Answered, None),
             Finding::Unsolved(_) | Finding::Text(_) | Finding::Link(_) => (Status::Answered, None),
             Finding::NoSolution | Finding::Checked(_) => (Status::Negative, None),
+            Finding::Explained(explanation) if explanation.stop().is_some() => (Status::Stopped, None),
+            Finding::Explained(explanation) if explanation.has_solution() => (Status::Answered, None),
+            Finding::Explained(_) => (Status::Negative, None),
             Finding::Failed(problem) => (Status::Error, Some(Box::new(problem))),
             Finding::Stopped(..) => (Status::Stopped, None),
         };

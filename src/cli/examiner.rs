@@ -1,7 +1,7 @@
 //! From one instance's text to all that is printed about it. Any thread can do this.
 
-use std::io;
 use std::time::{Duration, Instant};
+use std::{io, iter};
 
 use xxhash_rust::xxh3::Xxh3;
 
@@ -15,7 +15,7 @@ use super::question::{Inquiry, Question};
 use crate::definition::{Definition, Diagnostic, Drawing, Instance};
 use crate::kernel::{Limits, Stop};
 use crate::render::{Case, Finding, Problem, Report, ShardMark, text};
-use crate::solver::{Shard, Snapshot, Solver};
+use crate::solver::{Shard, Snapshot, Solver, Stats};
 
 /// One instance under one choice of parameters.
 pub struct Request<'a> {
@@ -91,18 +91,17 @@ impl Examiner<'_> {
         print: &mut dyn FnMut(Entry) -> io::Result<()>,
     ) -> io::Result<Ending> {
         let Means { started, limits, threads, is_live, watch } = means;
-        let report = |result: Result<Finding, Diagnostic>,
-                      fingerprint,
-                      print: &mut dyn FnMut(Entry) -> io::Result<()>| {
-            let finding = result.unwrap_or_else(|diagnostic| match diagnostic.stopped() {
-                Some(why) => Finding::stopped(why, 0),
-                None => Finding::Failed(self.problem(diagnostic, request)),
-            });
-            let ending = if let Finding::Stopped(why, _) = finding { Ending::Stopped(why) } else { Ending::Answered };
-            let shard = self.job.shard.map(|part| ShardMark { part, fingerprint });
-            let report = Report { case: request.case(), finding, shard, seconds: started.elapsed().as_secs_f64() };
-            print(Entry::Result(Prepared::new(report, self.format)?)).map(|()| ending)
-        };
+        let report =
+            |result: Result<Finding, Diagnostic>, fingerprint, print: &mut dyn FnMut(Entry) -> io::Result<()>| {
+                let finding = result.unwrap_or_else(|diagnostic| match diagnostic.stopped() {
+                    Some(why) => Finding::stopped(why, 0),
+                    None => Finding::Failed(self.problem(diagnostic, request)),
+                });
+                let ending = finding.stop().map_or(Ending::Answered, Ending::Stopped);
+                let shard = self.job.shard.map(|part| ShardMark { part, fingerprint });
+                let report = Report { case: request.case(), finding, shard, seconds: started.elapsed().as_secs_f64() };
+                print(Entry::Result(Prepared::new(report, self.format)?)).map(|()| ending)
+            };
 
         let settings = self.params.settings(&request.choice);
         let load = |source: Option<_>| self.definition.instantiate(&settings, source.as_ref(), &limits);
@@ -134,7 +133,7 @@ impl Examiner<'_> {
         };
 
         let loaded = Instant::now();
-        let solver = Solver::new(instance.model()).limits(limits).method(self.job.search.method);
+        let solver = Solver::new(instance.model()).limits(limits.clone()).method(self.job.search.method);
         let mut solver = solver.threads(threads).on_progress(watch);
         let shard = match self.shard(&instance, &solver) {
             Ok(shard) => shard,
@@ -147,8 +146,14 @@ impl Examiner<'_> {
             with_values: self.format == Format::Json,
             drawing: drawing.as_ref(),
         };
-        let mut ending = Ending::Answered;
-        for finding in inquiry.ask(self.question, &mut solver) {
+        let (mut ending, mut own_stats) = (Ending::Answered, None);
+        let findings = match self.question {
+            Question::Explain(tool) => {
+                Box::new(iter::once(inquiry.explain(tool, &request.input, &limits, own_stats.insert(Stats::default()))))
+            }
+            question => inquiry.ask(question, &mut solver),
+        };
+        for finding in findings {
             let is_skewed = matches!(finding, Ok(Finding::Drawn { is_uniform: false, .. }));
             ending = report(finding, fingerprint, print)?;
             if is_skewed {
@@ -156,7 +161,8 @@ impl Examiner<'_> {
             }
         }
         if self.job.stats {
-            print(self.remark(request, &text::stats(&solver.stats(), loaded - started, loaded.elapsed())))?;
+            let stats = own_stats.unwrap_or_else(|| solver.stats());
+            print(self.remark(request, &text::stats(&stats, loaded - started, loaded.elapsed())))?;
         }
         Ok(ending)
     }

@@ -7,6 +7,7 @@ mod catalogue;
 mod console;
 mod examiner;
 mod examples;
+mod explain;
 mod input;
 mod interrupt;
 mod merge;
@@ -24,7 +25,9 @@ use clap::error::{ContextKind, ContextValue};
 
 use self::args::{Arguments, Command, Format};
 use self::console::{Abort, Console, Status};
+use self::explain::Tool;
 use self::question::Question;
+use crate::authoring::Effort;
 use crate::definition::{Diagnostic, Registry, is_link};
 use crate::render::printable;
 
@@ -98,6 +101,11 @@ fn dispatch(arguments: Arguments, registry: &Registry, console: &mut Console) ->
         Command::Solve { job, limit, .. } => (job, Question::Each { limit }),
         Command::Count(job) => (job, Question::Count),
         Command::Check(job) => (job, Question::Check),
+        Command::Deduce { job, exhaustive } => (job, Question::Explain(Tool::Deduce(effort(exhaustive)))),
+        Command::Hint { job, all, limit } => {
+            (job, Question::Explain(Tool::Hint { steps: if all { usize::MAX } else { limit.get() } }))
+        }
+        Command::Why { job, exhaustive } => (job, Question::Explain(Tool::Why(effort(exhaustive)))),
         Command::Merge { files } => return merge::merge(&files, console),
         Command::List => return catalogue::list(registry, console),
         Command::Show { job, link: true, .. } => (job, Question::Link),
@@ -113,4 +121,8 @@ fn dispatch(arguments: Arguments, registry: &Registry, console: &mut Console) ->
         Command::Test { puzzles, search } => return examples::test(registry, &puzzles, &search, console),
     };
     batch::answer(registry, &job, question, console)
+}
+
+fn effort(is_exhaustive: bool) -> Effort {
+    if is_exhaustive { Effort::Exhaustive } else { Effort::Bounded }
 }

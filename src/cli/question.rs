@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU64;
 
+use super::explain::Tool;
 use crate::definition::{Diagnostic, Drawing, Instance};
 use crate::expr::Expr;
 use crate::model::{Error, Goal, Solution};
@@ -29,6 +30,7 @@ pub enum Question {
     Text,
     /// No search: the instance as a URL.
     Link,
+    Explain(Tool),
 }
 
 impl Question {
@@ -152,7 +154,7 @@ impl Inquiry<'_> {
         }
     }
 
-    fn answer(&self, solution: &Solution) -> Result<Answer, Diagnostic> {
+    pub fn answer(&self, solution: &Solution) -> Result<Answer, Diagnostic> {
         self.answer_beside(solution, solution)
     }
 
@@ -166,7 +168,7 @@ impl Inquiry<'_> {
         })
     }
 
-    fn located<T>(&self, result: Result<T, Error>) -> Result<T, Diagnostic> {
+    pub fn located<T>(&self, result: Result<T, Error>) -> Result<T, Diagnostic> {
         result.map_err(|error| self.instance.locate(error))
     }
 }

@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
 use super::eval::{GO_ON, Machine};
+use super::facts::points_of;
 use super::fault::Span;
 use super::globals::Role;
 use super::rule::Rule;
@@ -21,6 +22,8 @@ pub struct Citation {
     pub definition: (Source, Range<usize>),
     /// Those of the clue in the instance, if it is about one.
     pub clue: Option<(Source, Range<usize>)>,
+    /// The rows and columns of the first point, shape or list of points that it names.
+    pub points: Vec<(i64, i64)>,
 }
 
 impl Instance {
@@ -33,13 +36,19 @@ impl Instance {
             let lookups = self.lookups(rule);
             _ = self.machine().for_each(&rule.each, &mut |machine| {
                 if wanted.next_if(|&binding| Some(binding) == bindings.next()).is_some() {
-                    let clue = self.clue_of(&lookups, rule, machine);
-                    citations.push(self.citation(rule.sentence(machine), rule.span, clue));
+                    let bound: Vec<Value> = machine.locals().iter().take(rule.names.len()).cloned().collect();
+                    let clue = self.clue_of(&lookups, &bound, machine);
+                    citations.push(self.citation(
+                        rule.sentence(machine),
+                        rule.span,
+                        clue,
+                        bound.iter().find(|value| !points_of(value).is_empty()),
+                    ));
                 }
                 if wanted.peek().is_some() { GO_ON } else { Ok(ControlFlow::Break(())) }
             });
             // Only the limit on evaluation can end the pass early.
-            citations.resize_with(end, || self.citation(rule.name().into(), rule.span, None));
+            citations.resize_with(end, || self.citation(rule.name().into(), rule.span, None, None));
         }
         citations
     }
@@ -54,7 +63,7 @@ impl Instance {
             fixing.key.as_ref().and_then(|key| clues.find(table.as_ref().and_then(|table| table.table().ok()), key));
         let fact = places.iter().find_map(|place| Fact::given(place, fixing.variable, fixing.value));
         let says = fact.map_or_else(|| format!("{} is given", global.name), |fact| fact.to_string());
-        self.citation(says, node.map_or(global.span, |node| node.span), clue)
+        self.citation(says, node.map_or(global.span, |node| node.span), clue, fixing.key.as_ref())
     }
 
     /// The first variable that was declared with no value to take, if there is one.
@@ -63,15 +72,20 @@ impl Instance {
         let global = &self.program.globals[*global];
         let name = key.as_ref().map_or_else(|| global.name.clone(), |key| values::place(&global.name, key));
         let clue = key.as_ref().and_then(|key| self.built.builder.clues.near(key));
-        Some(self.citation(format!("{name} has no value to take"), global.span, clue))
+        Some(self.citation(format!("{name} has no value to take"), global.span, clue, key.as_ref()))
     }
 
-    fn citation(&self, says: String, definition: Span, clue: Option<Span>) -> Citation {
+    fn citation(&self, says: String, definition: Span, clue: Option<Span>, about: Option<&Value>) -> Citation {
         let locate = |span| {
             let (source, range) = self.sources.find(span);
             (source.clone(), range)
         };
-        Citation { says, definition: locate(definition), clue: clue.map(locate) }
+        Citation {
+            says,
+            definition: locate(definition),
+            clue: clue.map(locate),
+            points: about.map_or_else(Vec::new, points_of),
+        }
     }
 
     /// Each table that may be of clues, with the name of the rule's `each` that looks in it or runs over it.
@@ -95,9 +109,8 @@ impl Instance {
     }
 
     /// The first clue that the current binding reads, or failing that one at a point or a room that it names.
-    fn clue_of(&self, lookups: &[(&Node, usize)], rule: &Rule, machine: &mut Machine) -> Option<Span> {
+    fn clue_of(&self, lookups: &[(&Node, usize)], bound: &[Value], machine: &mut Machine) -> Option<Span> {
         let clues = &self.built.builder.clues;
-        let bound: Vec<Value> = machine.locals().iter().take(rule.names.len()).cloned().collect();
         let read = |&(table, name): &(&Node, usize)| clues.entry(&machine.eval(table).ok()?, bound.get(name)?);
         lookups.iter().find_map(read).or_else(|| bound.iter().find_map(|value| clues.near(value)))
     }

@@ -139,6 +139,10 @@ impl Ranges {
         Self(common)
     }
 
+    pub fn union(&self, other: &Self) -> Self {
+        Self::of_runs(self.0.iter().chain(&other.0).copied())
+    }
+
     pub fn without(&self, other: &Self) -> Self {
         self.intersection(&other.complement())
     }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
+use super::explanation::Explanation;
 use super::{Answer, Finding, Progress, Report, ShardMark, Verdict};
 use crate::definition::Values;
 use crate::escape::is_active;
@@ -94,6 +95,9 @@ enum Status<'a> {
     Error {
         message: String,
     },
+    /// It writes its own status.
+    #[serde(untagged)]
+    Explained(&'a Explanation),
 }
 
 #[derive(Serialize)]
@@ -130,11 +134,7 @@ fn status(finding: &Finding) -> Status<'_> {
             Status::Multiple { first: solution(first), other: solution(other), differences: places }
         }
         Finding::Stopped(why, progress) => {
-            let by = match why {
-                Stop::Time => "timeout",
-                Stop::Memory => "memory",
-                Stop::Cancelled => "interrupt",
-            };
+            let by = limit_name(*why);
             match progress {
                 Progress::AtLeast(count) => Status::Stopped { by, at_least: Some(count.to_string()), best: None },
                 Progress::Best(answer) => Status::Stopped { by, at_least: None, best: Some(solution(answer)) },
@@ -143,7 +143,16 @@ fn status(finding: &Finding) -> Status<'_> {
         Finding::Text(input) => Status::Text { input },
         Finding::Link(link) => Status::Link { link },
         Finding::Unsolved(_) => Status::Error { message: "a picture is not written as JSON".into() },
+        Finding::Explained(explanation) => Status::Explained(explanation),
         Finding::Failed(problem) => Status::Error { message: problem.to_string() },
+    }
+}
+
+pub(super) fn limit_name(why: Stop) -> &'static str {
+    match why {
+        Stop::Time => "timeout",
+        Stop::Memory => "memory",
+        Stop::Cancelled => "interrupt",
     }
 }
 

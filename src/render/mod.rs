@@ -1,6 +1,7 @@
 //! Text and JSON from plain data. Nothing here searches, reads or writes.
 
 mod description;
+pub mod explanation;
 pub mod json;
 mod panels;
 mod problem;

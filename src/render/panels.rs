@@ -18,10 +18,15 @@ impl Panels {
             Finding::Checked(Verdict::Multiple { first, other, .. }) => (vec![first, other], Some("multiple".into())),
             Finding::Stopped(why, Progress::Best(answer)) => (vec![answer], Some(text::best_so_far(answer, *why))),
             Finding::Unsolved(_) => (Vec::new(), None),
+            Finding::Explained(explanation) => (Vec::new(), Some(explanation.around(String::new()))),
             other => (Vec::new(), text::body(other)),
         };
-        let unsolved = if let Finding::Unsolved(picture) = &report.finding { Some(picture) } else { None };
-        let pictures = answers.into_iter().filter_map(|answer| answer.picture.as_deref()).chain(unsolved);
+        let own = match &report.finding {
+            Finding::Unsolved(picture) => Some(picture),
+            Finding::Explained(explanation) => explanation.picture(),
+            _ => None,
+        };
+        let pictures = answers.into_iter().filter_map(|answer| answer.picture.as_deref()).chain(own);
         let label = report.case.label();
         Self {
             pictures: pictures.map(|picture| (label.clone(), picture.clone())).collect(),

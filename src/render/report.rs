@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::Problem;
+use super::explanation::Explanation;
 use crate::definition::Values;
 use crate::kernel::Stop;
 use crate::picture::Picture;
@@ -58,6 +59,7 @@ pub enum Finding {
     NoSolution,
     Counted(BigUint),
     Checked(Verdict),
+    Explained(Box<Explanation>),
     Stopped(Stop, Progress),
     Failed(Problem),
 }
@@ -66,6 +68,21 @@ impl Finding {
     /// A stop after `found` solutions.
     pub fn stopped(why: Stop, found: u64) -> Self {
         Self::Stopped(why, Progress::AtLeast(found.into()))
+    }
+
+    /// The limit that cut it short, if one did.
+    pub fn stop(&self) -> Option<Stop> {
+        match self {
+            Self::Stopped(why, _) => Some(*why),
+            Self::Explained(explanation) => explanation.stop(),
+            _ => None,
+        }
+    }
+}
+
+impl From<Explanation> for Finding {
+    fn from(explanation: Explanation) -> Self {
+        Self::Explained(Box::new(explanation))
     }
 }
 

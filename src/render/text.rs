@@ -127,6 +127,7 @@ pub(super) fn body(finding: &Finding) -> Option<String> {
             format!("at least {} (stopped by {why})", counted(count, "solution"))
         }
         Finding::Stopped(why, Progress::Best(answer)) => format!("{}\n{}", lines(answer), best_so_far(answer, *why)),
+        Finding::Explained(explanation) => explanation.text(),
         Finding::Failed(_) => return None,
     })
 }
@@ -136,12 +137,12 @@ pub(super) fn best_so_far(answer: &Answer, why: Stop) -> String {
     format!("best so far{objective} (stopped by {why})")
 }
 
-fn lines(answer: &Answer) -> String {
+pub(super) fn lines(answer: &Answer) -> String {
     answer.picture.as_deref().map_or_else(|| answer.text.strip_suffix('\n').unwrap_or(&answer.text).to_owned(), drawn)
 }
 
 /// A picture brings escape sequences of its own, so whatever is printed with one has to be made printable first.
-fn drawn(picture: &Picture) -> String {
+pub(super) fn drawn(picture: &Picture) -> String {
     picture.coloured_text().trim_end_matches('\n').to_owned()
 }
 

@@ -7,6 +7,7 @@ mod cli_failures;
 mod cli_parallel;
 mod command;
 mod constraints;
+mod deductions;
 mod docs;
 mod examples;
 mod first_drafts;

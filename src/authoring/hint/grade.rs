@@ -14,8 +14,8 @@ use crate::model::Error;
 use crate::solver::{Outcome, Solver, Verdict};
 
 /// A medium step uses at most so many rules, and narrows at most so many places on its way to a conflict.
-const FEW_RULES: usize = 3;
-const FEW_NOTES: usize = 6;
+const FEW_RULES: usize = 4;
+const FEW_NOTES: usize = 10;
 
 /// How many of the long refutations are tried again, since what has been learned may shorten them.
 const RETRIED: usize = 8;

@@ -7,6 +7,7 @@
 mod expert;
 mod grade;
 mod notation;
+mod polish;
 mod sheet;
 mod story;
 mod trace;
@@ -90,6 +91,7 @@ pub fn hints(instance: &Instance, limit: usize, limits: &Limits) -> Result<Outco
             result
         });
         walk.stats = walk.stats.then(Stats { nodes: sheet.suppositions, conflicts: sheet.refutations, ..walk.stats });
+        let result = result.and_then(|is_over| polish::polish(&book, &mut tellings, limits).map(|()| is_over));
         walk.steps = steps(instance, &book, &sheet, tellings);
         walk.grade = result?.then(|| walk.steps.iter().map(|step| step.grade).max().unwrap_or_default());
         Ok(())
@@ -157,7 +159,7 @@ impl<'b> Guide<'b> {
     /// Goes on where no rule forces anything more. False if all that the solutions agree on is settled.
     fn leap(&mut self, sheet: &mut Sheet) -> Result<bool, Error> {
         if self.agreed.facts.is_empty() {
-            self.agreed.complete(self.instance, &[], self.limits)?;
+            self.agreed.complete(self.instance, &[], None, self.limits)?;
         }
         let forced = self.agreed.facts.iter().enumerate().filter_map(|(place, fact)| Some((place, fact.value()?)));
         let is_open = |&(place, _): &(usize, i64)| !sheet.notation.handles[place].is_settled(&sheet.engine.store);

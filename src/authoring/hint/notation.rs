@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::definition::{Content, Fact, Place};
-use crate::kernel::{BoolVar, IntVar, Ranges, State, Store, set_bits};
+use crate::kernel::{BoolVar, Conflict, Domain, IntVar, Ranges, State, Store, set_bits};
 
 /// Of a place with more values, the rest are supposed all at once.
 const MOST_SUPPOSED: usize = 16;
@@ -54,6 +54,29 @@ impl Handle {
         match self {
             Self::Number(x) => store.equals(*x, value),
             Self::Options(options) => options[value as usize],
+        }
+    }
+
+    /// The Booleans that together say that it has none of `values`, unless it is wide.
+    pub fn denial(&self, values: &Ranges) -> Option<Vec<BoolVar>> {
+        Some(match self {
+            Self::Number(x) => match x.word() {
+                Some(word) => vec![!word.among(values.window(word.base()))],
+                None => vec![x.as_flag()?.is(values.single()? == 0)],
+            },
+            Self::Options(options) => {
+                (0..).zip(options).filter(|&(at, _)| values.contains(at)).map(|(_, &option)| !option).collect()
+            }
+        })
+    }
+
+    /// Leaves it only `values`.
+    pub fn restrict(&self, values: &Ranges, store: &mut Store) -> Result<(), Conflict> {
+        match self {
+            Self::Number(x) => store.restrict(*x, values),
+            Self::Options(_) => {
+                self.denial(&values.complement()).into_iter().flatten().try_for_each(|fact| store.set(fact))
+            }
         }
     }
 

@@ -3,12 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-use super::notation::Notation;
+use super::notation::{Mark, Notation};
 use super::trace::{Grounds, Tracer};
 use crate::authoring::{Premise, Switched};
 use crate::definition::{Instance, Place, Standing, Statement};
 use crate::expr::Expr;
-use crate::kernel::{BoolVar, Engine, IntVar, Limits, Meter, State, Stop, stands};
+use crate::kernel::{BoolVar, Engine, IntVar, Limits, Meter, Reason, State, Stop, stands};
 use crate::model::{Error, Lowering, Model};
 
 /// An instance with its givens set aside and a switch on each statement, so that a reason names both.
@@ -93,9 +93,17 @@ impl Sheet {
 
     /// Writes down `facts`, and all that the rules force from them. False if that leads to a conflict.
     pub fn write(&mut self, facts: &[BoolVar]) -> Result<bool, Stop> {
-        self.engine.backtrack(self.engine.store.level());
+        self.engine.store.reason = Reason::GIVEN;
         let is_open = facts.iter().all(|&fact| self.engine.store.set(fact).is_ok());
         Ok(is_open && stands(self.engine.propagate())?)
+    }
+
+    /// As [`write`](Self::write), for facts about places.
+    pub fn write_marks(&mut self, marks: &[Mark]) -> Result<bool, Stop> {
+        self.engine.store.reason = Reason::GIVEN;
+        let store = &mut self.engine.store;
+        let is_open = marks.iter().all(|(place, values)| self.notation.handles[*place].restrict(values, store).is_ok());
+        Ok(is_open && self.write(&[])?)
     }
 
     pub fn is_solved(&self) -> bool {

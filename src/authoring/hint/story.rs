@@ -36,7 +36,7 @@ impl Reason {
     }
 
     /// Leaves each rule once, and one fact for each place.
-    fn tidy(&mut self) {
+    pub fn tidy(&mut self) {
         let mut seen = FxHashSet::default();
         self.rules.retain(|&rule| seen.insert(rule));
         self.facts.sort_by_key(|&(place, _)| place);
@@ -92,7 +92,7 @@ enum Rank {
 /// What the steps that are told together have in common.
 #[derive(PartialEq, Eq, Hash)]
 enum Theme {
-    Statements(Vec<usize>),
+    Statement(Option<usize>),
     RuleAndFacts(usize, Vec<Mark>),
 }
 
@@ -338,21 +338,18 @@ impl<'b> Story<'b> {
         }
     }
 
+    /// Only steps of one statement or none are told together, so that each conclusion has a plain reason.
     fn themes_of(&mut self, reason: &Reason) -> Vec<Theme> {
-        let mut themes = Vec::new();
-        if reason.grade == Grade::Easy {
-            if reason.rules.iter().all(|&rule| self.is_local(rule)) {
-                let mut rules = reason.rules.clone();
-                rules.sort_unstable();
-                themes.push(Theme::Statements(rules));
+        match reason.rules[..] {
+            [] if reason.grade == Grade::Easy => vec![Theme::Statement(None)],
+            [only] if reason.grade == Grade::Easy => {
+                let is_local = self.is_local(only);
+                let shared = Theme::RuleAndFacts(self.book.statements[only].rule, reason.facts.clone());
+                let shared = (!reason.facts.is_empty() || !is_local).then_some(shared);
+                is_local.then_some(Theme::Statement(Some(only))).into_iter().chain(shared).collect()
             }
-            if let [only] = reason.rules[..]
-                && (!reason.facts.is_empty() || !self.is_local(only))
-            {
-                themes.push(Theme::RuleAndFacts(self.book.statements[only].rule, reason.facts.clone()));
-            }
+            _ => Vec::new(),
         }
-        themes
     }
 
     fn is_local(&mut self, statement: usize) -> bool {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::stage::{Stage, within_reach};
-use crate::definition::fault::Result;
 use crate::definition::budget::Budget;
+use crate::definition::fault::Result;
 use crate::definition::value::{Comparison, List, Point, Shape, Table, Value};
 use crate::expr::Expr;
 use crate::picture::Path;

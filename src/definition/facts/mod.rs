@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use serde::{Serialize, Serializer};
 
+pub(super) use place::points_of;
 pub(crate) use place::{Content, Place, Standing};
 
 use super::Values;
@@ -51,6 +52,14 @@ impl Fact {
     /// The value, if just one is left.
     pub fn value(&self) -> Option<i64> {
         self.values.single()
+    }
+
+    /// The place as an expression over the instance's variables.
+    pub fn term(&self) -> Expr {
+        match &self.place.content {
+            Content::Truth(term) | Content::Number(term) => term.clone(),
+            Content::Options(options) => Expr::cases(options.iter().zip(0i64..)),
+        }
     }
 
     /// The fact as a condition on the instance's variables.

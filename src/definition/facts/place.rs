@@ -76,7 +76,7 @@ impl Place {
 
     /// The rows and columns of its key, if that is a point or a shape.
     pub fn points(&self) -> Vec<(i64, i64)> {
-        self.key.as_ref().map_or_else(Vec::new, points_of)
+        self.key.as_ref().filter(|key| !matches!(key, Value::List(_))).map_or_else(Vec::new, points_of)
     }
 
     /// The rows and columns of one of its values, if that is a shape.
@@ -94,10 +94,10 @@ impl Place {
     }
 }
 
-fn points_of(value: &Value) -> Vec<(i64, i64)> {
-    let single = value.as_point();
-    let points = value.as_shape().unwrap_or(single.as_slice());
-    points.iter().map(|point| (point.row.into(), point.col.into())).collect()
+/// The rows and columns of a point, or of those in a shape or a list.
+pub(in crate::definition) fn points_of(value: &Value) -> Vec<(i64, i64)> {
+    let points = value.as_point().into_iter().chain(value.members().filter_map(|member| member.as_point()));
+    points.map(|point| (point.row.into(), point.col.into())).collect()
 }
 
 impl Instance {

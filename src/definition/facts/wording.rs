@@ -52,9 +52,11 @@ impl Fact {
         {
             return Predicate { holds: value == 1, complement: place.noun().into() };
         }
-        let [left, gone] =
-            [self.values.clone(), place.domain.without(&self.values)].map(|values| place.words(&values, " to "));
-        let holds = self.value().is_some() || gone.is_empty() || left.len() <= gone.len();
+        let [(left, for_it), (gone, against)] =
+            [self.values.clone(), place.domain.without(&self.values)].map(|values| {
+                (place.words(&values, " to "), values.0.iter().map(|run| run.0.abs_diff(run.1) + 1).sum::<u64>())
+            });
+        let holds = for_it == 1 || gone.is_empty() || (left.len(), for_it) <= (gone.len(), against);
         Predicate { holds, complement: either(if holds { &left } else { &gone }) }
     }
 }

@@ -1,0 +1,127 @@
+//! `deduce`, `hint` and `why`: from what the authoring layer finds to findings.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::input::Input;
+use super::question::Inquiry;
+use crate::authoring::{self, Deduction, Diagnosis, Effort, Grade, Premise, Step, Walk};
+use crate::definition::{Citation, Diagnostic, Drawing, Source};
+use crate::kernel::{Limits, Stop};
+use crate::render::explanation::{Agreement, Cause, Clash, Explanation, Hint, Hints, Location};
+use crate::render::{Answer, Finding};
+use crate::solver::{Outcome, Stats, Verdict};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tool {
+    Deduce(Effort),
+    Hint { steps: usize },
+    Why(Effort),
+}
+
+type Found = Result<Finding, Diagnostic>;
+
+impl Inquiry<'_> {
+    /// `stats` is set to what the searches did.
+    pub fn explain(&self, tool: Tool, input: &Input, limits: &Limits, stats: &mut Stats) -> Found {
+        let instance = self.instance;
+        match tool {
+            Tool::Deduce(effort) => {
+                let terms = self.drawing.map_or(&[][..], Drawing::terms);
+                let (deduction, stop) = parts(self.located(authoring::deduce_terms(instance, terms, effort, limits))?);
+                *stats = deduction.stats;
+                self.agreement(deduction, stop)
+            }
+            Tool::Hint { steps } => {
+                let (walk, stop) = parts(self.located(authoring::hints(instance, steps, limits))?);
+                *stats = walk.stats;
+                self.hints(walk, stop)
+            }
+            Tool::Why(effort) => {
+                let (diagnosis, stop) = parts(self.located(authoring::why(instance, effort, limits))?);
+                *stats = diagnosis.stats;
+                self.clash(diagnosis, stop, input)
+            }
+        }
+    }
+
+    fn agreement(&self, Deduction { verdict, facts, inexact, terms, .. }: Deduction, stop: Option<Stop>) -> Found {
+        if stop.is_some() || verdict == Verdict::None {
+            return Ok(unexplained(&verdict, stop));
+        }
+        let inexact = inexact.into_iter().map(|position| facts[position].place()).collect();
+        let answer = self.only_answer(&verdict)?;
+        let picture = self.drawing.filter(|_| answer.is_none()).map(|drawing| drawing.partial(&terms));
+        Ok(Explanation::Agreed(Agreement { answer, facts, inexact, picture }).into())
+    }
+
+    fn hints(&self, walk: Walk, stop: Option<Stop>) -> Found {
+        if walk.steps.is_empty() && walk.grade.is_none() {
+            return Ok(unexplained(&walk.verdict, stop));
+        }
+        let answer = if walk.grade.is_some() { self.only_answer(&walk.verdict)? } else { None };
+        let picture = self.drawing.filter(|_| answer.is_none()).map(|drawing| walk.picture(self.instance, drawing));
+        let hint = |Step { grade, concludes, supposes, rules, facts }| {
+            let mut seen = FxHashSet::default();
+            let rules = rules.into_iter().map(|(_, says)| says).filter(|says| seen.insert(says.clone())).collect();
+            Hint { grade: grade.name(), concludes, supposes, rules, facts }
+        };
+        let hints = Hints {
+            is_unique: matches!(walk.verdict, Verdict::Unique(_)),
+            steps: walk.steps.into_iter().map(hint).collect(),
+            grade: walk.grade.map(Grade::name),
+            answer,
+            stop,
+            picture,
+        };
+        Ok(Explanation::Hints(hints).into())
+    }
+
+    fn clash(&self, Diagnosis { solution, clash, .. }: Diagnosis, stop: Option<Stop>, input: &Input) -> Found {
+        if let Some(solution) = solution {
+            return Ok(Explanation::Solvable(self.answer(&solution)?).into());
+        }
+        let Some(clash) = clash else { return Ok(unexplained(&Verdict::None, stop)) };
+        let picture = self.drawing.map(|drawing| clash.picture(drawing));
+        let cause = |(position, Citation { says, definition, clue, .. })| Cause {
+            kind: match clash.premises.get(position) {
+                Some(Premise::Given(_)) => "given",
+                Some(Premise::Rule(_)) => "rule",
+                None => "variable",
+            },
+            says,
+            definition: locate(definition),
+            // Under `--lines`, the instance's text is one line of its file.
+            clue: clue.map(locate).map(|clue| Location { line: input.line.unwrap_or(clue.line), ..clue }),
+        };
+        let causes = clash.citations.into_iter().enumerate().map(cause).collect();
+        Ok(Explanation::Clash(Clash { causes, is_minimal: clash.is_minimal, stop, picture }).into())
+    }
+
+    fn only_answer(&self, verdict: &Verdict) -> Result<Option<Answer>, Diagnostic> {
+        if let Verdict::Unique(solution) = verdict { self.answer(solution).map(Some) } else { Ok(None) }
+    }
+}
+
+fn parts<T>(outcome: Outcome<T>) -> (T, Option<Stop>) {
+    match outcome {
+        Outcome::Complete(answer) => (answer, None),
+        Outcome::Stopped { why, so_far } => (so_far, Some(why)),
+    }
+}
+
+/// What is left to say where there is no solution, or a stop came before anything else was known.
+fn unexplained(seen: &Verdict, stop: Option<Stop>) -> Finding {
+    let solutions = match seen {
+        Verdict::None => 0,
+        Verdict::Unique(_) => 1,
+        Verdict::Multiple(..) => 2,
+    };
+    stop.map_or_else(|| Explanation::Unsolvable.into(), |why| Finding::stopped(why, solutions))
+}
+
+fn locate((source, range): (Source, Range<usize>)) -> Location {
+    let (line, column) = source.line_and_column(range.start);
+    Location { file: source.name().into(), line, column }
+}

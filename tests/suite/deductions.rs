@@ -1,0 +1,281 @@
+//! `deduce`, `hint` and `why`, each checked by plain searches of models that hold only what it names.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use pleiad::authoring::{Effort, Grade, Premise, Step, deduce, deduce_terms, grade, hints, why};
+use pleiad::definition::{Fact, Instance};
+use pleiad::prelude::*;
+
+use crate::generate::trials;
+
+/// Some variables of every kind, and a few rules about them.
+fn random_definition(rng: &mut Rng) -> String {
+    let (mut rules, mut givens) = (Vec::new(), Vec::new());
+    for _ in 0..rng.usize(2..9) {
+        let mut order = [0, 1, 2, 3];
+        rng.shuffle(&mut order);
+        let ([i, j, k, _], n) = (order, rng.i64(1..5));
+        let choices = [
+            format!(r#"AllDifferent(of: "x[[{i}, {j}, {k}]]")"#),
+            r#"AllDifferent(of: "x")"#.into(),
+            format!(r#"Sum(of: "x[[{i}, {j}, {k}]]", eq: {})"#, n + 4),
+            format!(r#"Sum(of: "x[[{i}, {j}]]", eq: {}, distinct: true, when: "b[{k}]")"#, n + 2),
+            format!(r#"Cardinality(of: "b[[{i}, {j}, {k}]]", eq: {})"#, 1 + n % 2),
+            format!(r#"Require("x[{i}] < x[{j}] or b[{k}]")"#),
+            format!(r#"Require("x[{i}] < x[{j}]")"#),
+            format!(r#"Require("rise[{i}] != b[{j}]")"#),
+            format!(r#"Require(each: "m in [{i}, {j}]", that: "rise[m] or x[m] == {n}")"#),
+            format!(r#"Require("wide == 30 * x[{i}] + x[{j}] * b[{k}]")"#),
+            format!(r#"Require("wide % 4 == x[{i}] - 1")"#),
+            format!(r#"Require("(tone == 'mid') == b[{i}]")"#),
+            format!(r#"Require("(seat.col >= 64) == (x[{i}] > {n})")"#),
+            format!(r#"Require("seat.col % 4 == x[{i}] - 1")"#),
+            format!(r#"Require("x[{i}] + x[{j}] == 2 * half")"#),
+            format!(r#"Unequal(left: "x[{i}] + x[{j}]", right: "x[{k}] + 2")"#),
+            format!(r#"Unequal(left: "x[0] + x[1]", right: "{n} + b[{k}]")"#),
+        ];
+        rules.extend(rng.choice(choices));
+    }
+    givens.extend((0..4).filter_map(|i| (rng.u8(..5) == 0).then(|| format!("{i}: {}", rng.i64(1..5)))));
+    format!(
+        r#"Puzzle(
+            variables: {{
+                "x": Int(over: "range(4)", min: 1, max: 4, given: "{{{}}}"),
+                "b": Bool(over: "range(4)"),
+                "wide": Int(min: 0, max: 150),
+                "tone": OneOf(values: "['low', 'mid']", given: "{}"),
+                "seat": OneOf(values: "[point(0, i) for i in range(70)]"),
+            }},
+            helpers: {{"half": Int(min: 0, max: 4)}},
+            define: {{"rise": "{{i: x[i] < x[(i + 1) % 4] for i in x}}"}},
+            rules: [
+                Require("wide // 2 == 15 * x[0] or wide == 0 and b[0]"), Require("seat.col in [0, 1, 66, 67]"),
+                {}
+            ],
+        )"#,
+        givens.join(", "),
+        if rng.bool() { "none" } else { "'mid'" },
+        rules.join(",\n")
+    )
+}
+
+/// A plugin with no propagator, whose fields need variables that stand for expressions.
+#[derive(serde::Deserialize)]
+struct Unequal {
+    left: IntVar,
+    right: IntVar,
+}
+
+impl Constraint for Unequal {
+    fn scope(&self) -> Vec<IntVar> {
+        vec![self.left, self.right]
+    }
+
+    fn is_satisfied(&self, values: &[i64]) -> bool {
+        values[0] != values[1]
+    }
+}
+
+fn load(definition: &str) -> Instance {
+    let mut registry = Registry::standard();
+    registry.constraint::<Unequal>("Unequal").unwrap();
+    let definition = Definition::parse(&registry, Source::new("test.ron", definition)).unwrap();
+    definition.instantiate(&[], None, &Limits::default()).unwrap()
+}
+
+fn random_instances(count: u64) -> impl Iterator<Item = (String, Instance)> {
+    (0..trials(count)).map(|seed| {
+        let definition = random_definition(&mut Rng::with_seed(seed));
+        let instance = load(&definition);
+        (definition, instance)
+    })
+}
+
+/// The examples of the built-in puzzles that read an instance, each followed by drafts that differ in one token.
+fn catalogue(drafts: usize) -> Vec<(String, Instance)> {
+    let (registry, mut rng, mut instances) = (Registry::standard(), Rng::with_seed(1), Vec::new());
+    for entry in registry.puzzles() {
+        let definition = Definition::open(&registry, &entry.name).unwrap();
+        let Some((params, input)) =
+            definition.examples().first().and_then(|own| Some((&own.params, own.input.as_ref()?)))
+        else {
+            continue;
+        };
+        let rows: Vec<Vec<&str>> = input.text().lines().map(|line| line.split(' ').collect()).collect();
+        for draft in 0..=if rows.len() > 1 { drafts } else { 0 } {
+            let mut rows = rows.clone();
+            if draft > 0 {
+                let row = rng.usize(1..rows.len());
+                let [from, to] = [(); 2].map(|()| rng.usize(..rows[row].len()));
+                rows[row][to] = rows[row][from];
+            }
+            let text = rows.iter().map(|row| row.join(" ") + "\n").collect::<String>();
+            let instance = definition.instantiate(params, Some(&Source::new("draft", &text)), &Limits::default());
+            instances.extend(instance.ok().map(|instance| (format!("{}\n{text}", entry.name), instance)));
+        }
+    }
+    instances
+}
+
+/// Whether anything meets the premises that are `kept` and the `conditions`.
+fn is_possible(
+    instance: &Instance,
+    kept: &[Premise],
+    conditions: impl IntoIterator<Item = Expr>,
+    method: Method,
+) -> bool {
+    let dropped: Vec<Premise> = Premise::all(instance).filter(|premise| !kept.contains(premise)).collect();
+    let mut model = Premise::model_without(instance, &dropped);
+    conditions.into_iter().for_each(|condition| _ = model.require(condition));
+    Solver::new(&model).method(method).any().unwrap().complete().unwrap().is_some()
+}
+
+fn check_deduction(name: &str, instance: &Instance) {
+    const MOST: usize = 3000;
+    let solutions: Vec<Solution> = Solver::new(instance.model()).solutions().take(MOST).map(Result::unwrap).collect();
+    if solutions.len() == MOST {
+        return;
+    }
+    let deduction = deduce(instance, Effort::Bounded, &Limits::default()).unwrap().complete().unwrap();
+    assert_eq!((deduction.facts.is_empty(), &deduction.inexact[..]), (solutions.is_empty(), &[][..]), "{name}");
+    for fact in &deduction.facts {
+        let term = fact.term();
+        let seen: BTreeSet<i64> = solutions.iter().map(|solution| solution.evaluate(&term).unwrap()).collect();
+        assert_eq!(fact.values().flatten().collect::<BTreeSet<_>>(), seen, "{fact} in {name}");
+    }
+}
+
+#[test]
+fn a_deduction_agrees_with_the_list_of_all_solutions() {
+    random_instances(80).chain(catalogue(4)).for_each(|(name, instance)| check_deduction(&name, &instance));
+}
+
+#[test]
+fn terms_may_be_settled_where_their_variables_are_not() {
+    let mut instance =
+        load(r#"Puzzle(variables: {"x": Int(over: "range(2)", min: 0, max: 3)}, rules: [Sum("x", eq: 3)])"#);
+    let x: Vec<IntVar> = instance.lookup("x").unwrap();
+    let terms = [x[0].equals(x[1]), x[0] - x[1], x[0].div_floor(x[1])];
+    let deduction = deduce_terms(&instance, &terms, Effort::Bounded, &Limits::default()).unwrap().complete().unwrap();
+    assert_eq!(deduction.terms, [vec![0], vec![-3, -1, 1, 3], vec![]]);
+}
+
+#[test]
+fn a_huge_range_has_exact_ends_and_a_sparse_one_exact_values() {
+    let instance = load(
+        r#"Puzzle(
+            variables: {"many": Int(min: 0, max: "10 ** 15"), "few": Int(min: 0, max: "10 ** 15")},
+            rules: [Require("3 * many > 100 and 2 * many < 10 ** 12"), Require("few == 5 or few == 10 ** 14")],
+        )"#,
+    );
+    let deduction = deduce(&instance, Effort::Bounded, &Limits::default()).unwrap().complete().unwrap();
+    let facts: Vec<String> = deduction.facts.iter().map(Fact::to_string).collect();
+    assert_eq!(facts, ["many is 34 to 499999999999", "few is 5 or 100000000000000"]);
+    assert_eq!(deduction.inexact, [0]);
+}
+
+fn check_step(name: &str, instance: &Instance, step: &Step, told: &[Expr], method: Method) {
+    let rules: Vec<Premise> = step.rules.iter().map(|(statement, _)| Premise::Rule(statement.clone())).collect();
+    let facts = || step.facts.iter().map(Fact::condition);
+    let denial = !Expr::all(step.concludes.iter().map(Fact::condition));
+    assert!(!is_possible(instance, &rules, facts().chain([denial]), method), "{step:?} does not follow in {name}");
+    assert_eq!(step.supposes.is_some(), step.grade > Grade::Easy);
+    if step.grade == Grade::Easy {
+        let givens: Vec<Premise> = (0..instance.givens().count()).map(Premise::Given).collect();
+        let doubt = told.iter().cloned().chain([!Expr::all(facts())]);
+        assert!(!is_possible(instance, &givens, doubt, Method::Auto), "{step:?} leans on what was not told in {name}");
+    }
+}
+
+/// The grade, if there is one solution.
+fn check_walk(name: &str, instance: &Instance, method: Method) -> Option<Grade> {
+    let limits = &Limits::default();
+    let walk = hints(instance, usize::MAX, limits).unwrap().complete().unwrap();
+    let all: Vec<Premise> = Premise::all(instance).collect();
+    let mut told = Vec::new();
+    for step in &walk.steps {
+        check_step(name, instance, step, &told, method);
+        told.extend(step.concludes.iter().map(Fact::condition));
+    }
+    let facts = walk.steps.iter().flat_map(|step| &step.facts).map(Fact::condition);
+    assert!(!is_possible(instance, &all, [!Expr::all(facts.chain(told.clone()))], method), "a fact is false in {name}");
+
+    let deduction = deduce(instance, Effort::Bounded, limits).unwrap().complete().unwrap();
+    let settled = deduction.facts.iter().filter(|fact| fact.value().is_some()).map(Fact::condition);
+    let doubt = told.into_iter().chain([!Expr::all(settled)]);
+    assert!(
+        !is_possible(instance, &all[..instance.givens().count()], doubt, Method::Auto),
+        "steps are missing in {name}"
+    );
+
+    let first = hints(instance, 1, limits).unwrap().complete().unwrap();
+    assert_eq!(format!("{:?}", first.steps.first()), format!("{:?}", walk.steps.first()), "{name}");
+    let hardest = walk.grade.filter(|_| matches!(walk.verdict, Verdict::Unique(_)));
+    for ceiling in Grade::ALL {
+        assert_eq!(grade(instance, ceiling, limits).unwrap(), hardest.filter(|&grade| grade <= ceiling), "{name}");
+    }
+    hardest
+}
+
+#[test]
+fn each_hint_follows_from_what_it_names() {
+    for (name, instance) in random_instances(80) {
+        check_walk(&name, &instance, Method::DepthFirst);
+    }
+    let grades = catalogue(1).into_iter().filter_map(|(name, instance)| check_walk(&name, &instance, Method::Auto));
+    assert!(grades.collect::<BTreeSet<_>>().len() >= 3);
+}
+
+#[test]
+fn each_grade_needs_its_kind_of_reasoning() {
+    let grade_of = |size: usize, rules: &str| {
+        let variables =
+            format!(r#""x": Int(over: "range({size})", min: 0, max: 1), "y": Int(over: "range(5)", min: 1, max: 4)"#);
+        let definition =
+            format!(r#"Puzzle(variables: {{{variables}}}, rules: [Require("not x[0] or all(y == 1)"), {rules}])"#);
+        check_walk(&definition, &load(&definition), Method::DepthFirst)
+    };
+    let chain = r#"Require(each: "a, b in slide(x, 2)", that: "x[a] == x[b]"), Require("x[0] or x[len(x) - 1]")"#;
+    assert_eq!(grade_of(1, r#"Require("x[0]")"#), Some(Grade::Easy));
+    assert_eq!(grade_of(3, chain), Some(Grade::Medium));
+    assert_eq!(grade_of(9, chain), Some(Grade::Hard));
+    let pigeons = r#"Require(each: "a, b in pairs(y)", that: "x[0] or y[a] != y[b]")"#;
+    assert_eq!(grade_of(1, pigeons), Some(Grade::Expert));
+}
+
+#[test]
+fn a_hidden_single_is_easy() {
+    let definition = Definition::open(&Registry::standard(), "sudoku").unwrap();
+    let mut cells = ['.'; 81];
+    [(1, 3), (2, 6), (3, 1), (6, 2)].into_iter().for_each(|(row, col)| cells[9 * row + col] = '7');
+    let draft = Source::new("draft", String::from_iter(cells));
+    let instance = definition.instantiate(&[], Some(&draft), &Limits::default()).unwrap();
+    let walk = hints(&instance, 1, &Limits::default()).unwrap().complete().unwrap();
+    assert_eq!((walk.steps[0].grade, walk.steps[0].concludes[0].to_string().as_str()), (Grade::Easy, "(0, 0) is 7"));
+}
+
+#[test]
+fn each_clash_is_one_and_is_minimal() {
+    let random = random_instances(150).map(|(name, instance)| (name, instance, Method::DepthFirst));
+    let mut clashes = 0;
+    for (name, instance, method) in random.chain(catalogue(6).into_iter().map(|(name, own)| (name, own, Method::Auto)))
+    {
+        let diagnosis = why(&instance, Effort::Exhaustive, &Limits::default()).unwrap().complete().unwrap();
+        let all: Vec<Premise> = Premise::all(&instance).collect();
+        assert_eq!(diagnosis.solution.is_some(), is_possible(&instance, &all, [], method), "{name}");
+        let Some(clash) = diagnosis.clash else { continue };
+        assert!(clash.is_minimal && !is_possible(&instance, &clash.premises, [], method), "{name}");
+        for dropped in 0..clash.premises.len() {
+            let mut others = clash.premises.clone();
+            others.remove(dropped);
+            assert!(
+                is_possible(&instance, &others, [], method),
+                "{:?} is spare in {name}",
+                clash.citations[dropped].says
+            );
+        }
+        clashes += 1;
+    }
+    assert!(clashes > 40, "{clashes}");
+}
