@@ -125,7 +125,7 @@ impl Examiner<'_> {
             _ => {}
         }
         let drawing = match self.drawing(&instance, &limits) {
-            Ok(Some(drawing)) if self.question == Question::Show => {
+            Ok(Some(drawing)) if self.question == Question::Show && self.job.shard.is_none() => {
                 return report(Ok(Finding::Unsolved(drawing.unsolved())), None, print);
             }
             Ok(drawing) => drawing,

@@ -6,6 +6,9 @@ use smallvec::SmallVec;
 
 use super::Colour;
 
+/// A symbol that is smaller than this is a dot, which lines run over.
+pub(super) const DOT: f64 = 0.15;
+
 /// A position, or the step from one to another.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Spot {
@@ -218,6 +221,7 @@ impl Mark {
             (Figure::Fill(_) | Figure::Stroke(_, Pen::Glow), Ink::Focus) => 1,
             (Figure::Fill(_) | Figure::Stroke(_, Pen::Glow), _) => 2,
             (Figure::Stroke(_, Pen::Grid | Pen::DashedGrid | Pen::Cage), _) => 3,
+            (Figure::Symbol { size, .. }, Ink::Clue) if *size < DOT => 3,
             (Figure::Stroke(_, Pen::Line(_)), _) => 4,
             (Figure::Stroke(_, Pen::Border), Ink::Clue) => 6,
             (Figure::Stroke(_, Pen::Border), _) => 5,

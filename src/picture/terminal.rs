@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthChar;
 
 use super::canvas::{Canvas, Position, Weight};
+use super::mark::DOT;
 use super::{Anchor, Colour, Figure, Ink, Line, Mark, Pen, Picture, Spot, Symbol};
 use crate::escape::printable;
 
@@ -94,7 +95,7 @@ fn glyph(symbol: Symbol, size: f64, facing: Spot, colour: Colour) -> char {
     let eighths = (facing.x.atan2(-facing.y) / std::f64::consts::FRAC_PI_4).round().rem_euclid(8.0) as usize;
     let turned = |glyphs: [char; 4]| glyphs[eighths / 2];
     let [solid, hollow] = match symbol {
-        Symbol::Circle if size < 0.2 => ['·'; 2],
+        Symbol::Circle if size < DOT => ['·'; 2],
         Symbol::Circle => ['●', '○'],
         Symbol::Square => ['■', '□'],
         Symbol::Diamond => ['◆', '◇'],
@@ -229,6 +230,10 @@ impl Painter {
     fn slanted(&mut self, from: Position, to: Position, ink: Ink) {
         let slash = if (to.0 > from.0) == (to.1 > from.1) { '╲' } else { '╱' };
         let rows = (to.0 - from.0).abs();
+        // At any other slope than a cell's diagonal, it would only wreck the grid.
+        if self.has_grid && rows * self.columns != 2 * (to.1 - from.1).abs() {
+            return;
+        }
         for row in 1..rows {
             self.canvas.put(part_way(from, to, row, rows), slash, ink);
         }

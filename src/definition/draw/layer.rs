@@ -165,7 +165,11 @@ impl BoardLayer {
             style.map_or(Ok(0), |style| style.variant("style of board", &["Grid", "Dashed", "Dots", "Blank"]))?;
         let spacing = spacing.map(|ron| {
             let ([rows, cols], []) = ron.fields(["rows", "cols"], [])?;
-            Ok(Spot::new(hundredths(cols)?, hundredths(rows)?)) as Result<_>
+            let (across, down) = (hundredths(cols)?, hundredths(rows)?);
+            if across.min(down) < 0.25 {
+                fail!(at ron.span, "rows and columns are at least 25 hundredths of a cell apart");
+            }
+            Ok(Spot::new(across, down))
         });
         Ok(Self {
             style: STYLES[style],

@@ -20,7 +20,8 @@ use self::scene::{Content, Scene, Source};
 use self::stage::{Stage, within_reach};
 use super::eval::Machine;
 use super::fault::{At, Result, Sources};
-use super::globals::Globals;
+use super::globals::Role;
+use super::syntax::{Node, Op, is_name};
 use super::value::{Point, Value};
 use super::{Diagnostic, Instance, values};
 use crate::expr::Expr;
@@ -57,11 +58,11 @@ impl<'a> Drawing<'a> {
         let (plan, usual, sources) = (program.draw.as_ref(), BoardLayer::default(), &program.sources);
         let look = plan.and_then(|plan| plan.board.as_ref()).unwrap_or(&usual);
         let stage = Stage::new(look, plan.map_or(&[], |plan| &plan.placings), machine)?;
-        let (mut board, mut scene, mut late) = (stage.marks(look.holes, machine)?, Scene::new(givens), Vec::new());
+        let (mut board, mut scene, mut late) = (stage.marks(machine)?, Scene::new(givens), Vec::new());
         for layer in plan.iter().flat_map(|plan| &plan.layers) {
             let count = scene.items.len();
             match add(layer, sources, &mut scene, &stage, machine) {
-                Err(fault) if !fault.is_stop() && layer.varies(machine.globals) => {
+                Err(fault) if !fault.is_stop() && varies(&layer.of, machine, &mut FxHashSet::default()) => {
                     scene.truncate(count);
                     late.push(layer);
                 }
@@ -96,7 +97,7 @@ impl<'a> Drawing<'a> {
         let place = match (&item.key, item.source.style.kind) {
             (Value::None, _) => name.clone(),
             (key, Kind::Regions | Kind::Cages) => values::place("border", key),
-            (key, _) if super::syntax::is_name(name) => values::place(name, key),
+            (key, _) if is_name(name) => values::place(name, key),
             (key, _) => values::place(&format!("({name})"), key),
         };
         let Content::Cases(cases) = &item.content else { return place };
@@ -165,17 +166,29 @@ impl std::fmt::Debug for Drawing<'_> {
     }
 }
 
-impl Layer {
-    fn varies(&self, globals: &Globals) -> bool {
-        let mut uses = Vec::new();
-        self.of.find_uses(0, &mut uses);
-        uses.iter().any(|used| globals[used.global].varies)
-    }
+/// Whether the value of `node` may differ from one solution to the next. The keys of a table never do.
+fn varies(node: &Node, machine: &Machine, seen: &mut FxHashSet<usize>) -> bool {
+    let is_table = |node: &Node| matches!(node.op, Op::Global(global) if matches!(machine.world().get(global), Some(Value::Table(_))));
+    let is_varying_global = match &node.op {
+        Op::For(_) if is_table(&node.operands[0]) => return false,
+        Op::Builtin(builtin, _) if matches!(builtin.name, "keys" | "len") && is_table(&node.operands[0]) => {
+            return false;
+        }
+        &(Op::Global(global) | Op::Call(global, _)) if machine.globals[global].varies && seen.insert(global) => {
+            match &machine.globals[global].role {
+                Role::Define(body) => varies(body, machine, seen),
+                _ => true,
+            }
+        }
+        _ => false,
+    };
+    is_varying_global || node.operands.iter().any(|operand| varies(operand, machine, seen))
 }
 
 fn add(layer: &Layer, sources: &Sources, scene: &mut Scene, stage: &Stage, machine: &mut Machine) -> Result<()> {
     let (value, span) = (machine.eval(&layer.of)?, layer.of.span);
     let name = sources.text(span).into();
-    let source = Source { style: layer.style.clone(), name, is_answer: layer.varies(machine.globals) };
+    let source =
+        Source { style: layer.style.clone(), name, is_answer: varies(&layer.of, machine, &mut FxHashSet::default()) };
     scene.add(source, &value, stage, &mut machine.budget).at(span)
 }

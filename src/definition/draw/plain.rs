@@ -8,8 +8,9 @@ use super::scene::{Scene, Source};
 use super::stage::Stage;
 use crate::definition::eval::Machine;
 use crate::definition::fault::Result;
-use crate::definition::globals::Role;
+use crate::definition::globals::{BOARD, Role};
 use crate::definition::value::{Absent, List, Point, Table, Value};
+use crate::expr::Expr;
 use crate::picture::{Anchor, Colour, Line, Mark, Symbol};
 
 /// How many boxes stand in a row of a list, at the least.
@@ -47,8 +48,17 @@ impl Plain<'_, '_> {
                         self.add(global, Style::new(Kind::Regions), value, false)?;
                         continue;
                     }
+                    // One sign in every cell is how the text says which cells there are.
+                    if table.keys().items() == self.stage.cells.items()
+                        && table.values().distinct().len() == 1
+                        && !table.values().items()[0].is_number()
+                    {
+                        continue;
+                    }
                     for (cell, clue) in table.entries().filter(|(_, clue)| !matches!(clue, Value::None)) {
-                        clue.write(clues.entry(cell.point()?).or_default(), usize::MAX);
+                        let text = clues.entry(cell.point()?).or_default();
+                        text.extend((!text.is_empty() && clue.is_number()).then_some(' '));
+                        clue.write(text, usize::MAX);
                     }
                 }
                 Value::None => {}
@@ -57,7 +67,9 @@ impl Plain<'_, '_> {
             }
         }
         self.clues(clues, numbers.map(|numbers| &**numbers))?;
-        let mut row = self.stage.frame.map_or(0, |frame| frame.last.row + 2);
+        let spots = self.machine.board_if_any()?.into_iter().flat_map(|board| board.cells.items());
+        let lowest = spots.filter_map(|cell| self.stage.spot(cell, false).ok()).map(|spot| spot.y).fold(-1.5, f64::max);
+        let mut row = self.stage.frame.map_or((lowest + 1.5).ceil() as i32, |frame| frame.last.row + 2);
         listed.into_iter().try_for_each(|(global, value)| self.list(global, value, &mut row))
     }
 
@@ -70,8 +82,7 @@ impl Plain<'_, '_> {
     /// The ways in which some variables could be shown on the board, best first.
     fn guess(&self, value: &Value) -> Vec<(Style, Value)> {
         let is_place = |place: &Value| self.stage.path(place, false).is_ok();
-        let is_on_board =
-            |place: &Value| is_place(place) && (self.stage.frame.is_some() || self.machine.globals.layout().is_some());
+        let is_on_board = |place: &Value| is_place(place) && self.machine.globals.layout().is_some();
         let (keys, variables) = match value {
             Value::Table(table) => (table.keys().items(), table.values().items()),
             _ => (&[][..], std::slice::from_ref(value)),
@@ -87,10 +98,10 @@ impl Plain<'_, '_> {
         let size = |key: &Value| self.stage.path(key, false).map_or(0, |path| path.len());
         let is_cell = |key: &Value| size(key) == 1 && !matches!(key, Value::List(_) if self.stage.frame.is_none());
         let of = |kinds: &[Kind], value: &Value| kinds.iter().map(|&kind| (Style::new(kind), value.clone())).collect();
-        let grey = Style { paint: Paint::One(Colour::pale(1)), ..Style::new(Kind::Shade) };
+        let pale = Style { paint: Paint::One(Colour::pale(1)), ..Style::new(Kind::Shade) };
         let places: Value = variables.iter().cloned().collect();
         if keyed(&is_cell) && are_flags {
-            let shade = self.stage.frame.map(|_| (grey, value.clone()));
+            let shade = self.stage.frame.map(|_| (pale, value.clone()));
             let symbols: Vec<_> = of(&[Kind::Symbol(Symbol::Star), Kind::Symbol(Symbol::Cross)], value);
             shade.into_iter().chain(symbols).collect()
         } else if keyed(&is_cell) && all_options(&|option| option.as_point().is_some() || option.as_shape().is_some()) {
@@ -117,7 +128,7 @@ impl Plain<'_, '_> {
     fn clues(&mut self, clues: BTreeMap<Point, String>, numbers: Option<&Table>) -> Result<()> {
         let (mut alone, mut beside) = (Vec::new(), Vec::new());
         for (cell, clue) in clues {
-            let is_given = |term: &crate::expr::Expr| self.scene.given(term).is_some();
+            let is_given = |term: &Expr| self.scene.given(term).is_some();
             match numbers.and_then(|numbers| numbers.get(&Value::Point(cell))) {
                 None => alone.push((cell, clue.as_str().into())),
                 Some(Value::Expr(term)) if is_given(term) => {}
@@ -125,8 +136,8 @@ impl Plain<'_, '_> {
                 Some(_) => beside.push((cell, clue.as_str().into())),
             }
         }
-        self.add(0, Style::new(Kind::Text), &table(alone), false)?;
-        self.add(0, Style::new(Kind::Text).at(Anchor::TOP_LEFT), &table(beside), false)
+        self.add(BOARD, Style::new(Kind::Text), &table(alone), false)?;
+        self.add(BOARD, Style::new(Kind::Text).at(Anchor::TOP_LEFT), &table(beside), false)
     }
 
     /// Writes what has no place on the board as a row of boxes, from `row` down.
@@ -137,6 +148,8 @@ impl Plain<'_, '_> {
             Value::List(list) => (&[][..], list.items()),
             _ => (&[][..], std::slice::from_ref(value)),
         };
+        // A long list is about as wide as it is tall.
+        let across = across.max(values.len().isqrt() as i32);
         let boxes: Vec<Point> =
             (0..values.len() as i32).map(|at| Point { row: *row + at / across, col: at % across }).collect();
         let Some(last) = boxes.last() else { return Ok(()) };

@@ -92,16 +92,13 @@ impl Regions<'_> {
             })?,
         }
         let border = |((cell, side), ways): ((Point, usize), Vec<Expr>)| {
-            let other = cell.step(steps[side]);
-            // Every cell is in some region, so there is nothing to find out about the rim.
-            let condition = if stage.has(cell) == stage.has(other) { Expr::any(ways) } else { true.into() };
-            Ok(Border {
-                between: Shape::edge(cell, other)?,
-                path: stage.side(cell, side).into(),
-                condition: condition.into(),
-            })
+            let between = Shape::edge(cell, cell.step(steps[side]))?;
+            Ok(Border { between, path: stage.side(cell, side).into(), condition: Expr::any(ways).into() })
         };
-        ways.into_iter().map(border).collect()
+        ways.into_iter()
+            .filter(|&((cell, side), _)| !stage.is_framed(cell, cell.step(steps[side])))
+            .map(border)
+            .collect()
     }
 
     /// The outlines of the regions, drawn a little inside them.

@@ -23,7 +23,7 @@ pub(super) struct Source {
     pub style: Style,
     /// What the layer shows, as it was written.
     pub name: String,
-    /// Whether it mentions variables. If so even a constant in it may give the answer away.
+    /// Whether it reads variables. If so even a constant in it may give the answer away.
     pub is_answer: bool,
 }
 
@@ -51,6 +51,8 @@ pub(super) struct Scene {
     pub terms: Vec<Expr>,
     /// For each term, the first item that shows it.
     pub owners: Vec<usize>,
+    /// How much there may be to draw.
+    size: usize,
     numbers: FxHashMap<Expr, usize>,
     /// The value of each slot that `given` fixes.
     givens: FxHashMap<u32, i64>,
@@ -106,9 +108,9 @@ impl Scene {
         for (key, path, value) in shown.into_iter().filter(|(_, path, _)| !path.is_empty()) {
             budget.hold(size_of::<Item>() + size_of_val(&path[..]));
             budget.spend(value.extent())?;
+            self.size = PICTURE_MARKS.check(self.size + stage.cells_along(&path))?;
             let content = self.content(value, &source)?;
             self.items.push(Item { source: source.clone(), key, path, content });
-            PICTURE_MARKS.check(self.items.len())?;
         }
         Ok(())
     }

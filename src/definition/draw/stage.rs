@@ -6,7 +6,8 @@ use super::layer::{BoardLayer, BoardStyle, Placing};
 use crate::definition::board::Kind;
 use crate::definition::eval::Machine;
 use crate::definition::fault::{At, Result, fail};
-use crate::definition::limits::PICTURE_REACH;
+use crate::definition::globals::BOARD;
+use crate::definition::limits::{PICTURE_MARKS, PICTURE_REACH};
 use crate::definition::value::{Frame, List, Point, Value};
 use crate::picture::{Colour, Figure, Ink, Lattice, Line, Mark, Path, Pen, Spot, Symbol};
 
@@ -15,12 +16,16 @@ const SQUARE_SIDES: [Point; 4] = [Point::NORTH, Point::EAST, Point::SOUTH, Point
 const HEX_SIDES: [Point; 6] =
     [Point { row: -1, col: 1 }, Point::EAST, Point::SOUTH, Point { row: 1, col: -1 }, Point::WEST, Point::NORTH];
 
+/// About what its lines take, as marks and then as characters.
+const BYTES_FOR_A_CELL: usize = 800;
+
 /// From one key of a ring to the next.
 const RING_STEP: f64 = 2.2;
 
 pub(super) struct Stage {
     pub lattice: Lattice,
     pub style: BoardStyle,
+    holes: Option<Colour>,
     /// The points that are drawn as cells.
     pub cells: Rc<List>,
     /// The rectangle that margins lie around.
@@ -32,11 +37,13 @@ pub(super) struct Stage {
 impl Stage {
     pub fn new(look: &BoardLayer, placings: &[Placing], machine: &mut Machine) -> Result<Self> {
         let board = machine.board_if_any()?;
+        let span = machine.globals[BOARD].span;
         let is_hex = board.is_some_and(|board| matches!(board.kind, Kind::Hex));
         let pitch = look.spacing.unwrap_or(Spot::new(1.0, if is_hex { 0.75f64.sqrt() } else { 1.0 }));
         let mut stage = Self {
             lattice: Lattice { pitch, is_hex },
             style: look.style,
+            holes: look.holes,
             cells: Rc::new(List::from_iter([])),
             frame: None,
             placed: Vec::new(),
@@ -50,16 +57,16 @@ impl Stage {
             match board.size() {
                 Ok((height, width)) => {
                     stage.cells = board.cells.clone();
-                    let last = within_reach(Point { row: height as i32 - 1, col: width as i32 - 1 })?;
+                    let last = within_reach(Point { row: height as i32 - 1, col: width as i32 - 1 }).at(span)?;
                     stage.frame = Some(Frame { first: Point::of_grid(0, 0), last });
                 }
-                Err(_) if board.points().count() < board.cells.len() => stage.ring(board.cells.clone()),
+                Err(_) if board.points().count() < board.cells.len() => stage.ring(board.cells.clone()).at(span)?,
                 Err(_) => {}
             }
         }
         for placing in placings {
             match placing {
-                Placing::Ring(of) => stage.ring(machine.constant_items(of)?),
+                Placing::Ring(of) => stage.ring(machine.constant_items(of)?).at(of.span)?,
                 Placing::Place(of) => stage.place(&machine.eval(of)?).at(of.span)?,
             }
         }
@@ -67,11 +74,11 @@ impl Stage {
     }
 
     /// Clockwise from the top.
-    fn ring(&mut self, keys: Rc<List>) {
-        let count = keys.len() as f64;
-        let radius = RING_STEP / 2.0 / (std::f64::consts::PI / count.max(2.0)).sin();
-        self.placed
-            .push((keys, (0..count as u32).map(|step| Spot::towards(f64::from(step) / count) * radius).collect()));
+    fn ring(&mut self, keys: Rc<List>) -> Result<()> {
+        let count = PICTURE_REACH.check(keys.len())?;
+        let radius = RING_STEP * self.lattice.pitch.x / 2.0 / (std::f64::consts::PI / count.max(2) as f64).sin();
+        self.placed.push((keys, (0..count).map(|step| Spot::towards(step as f64 / count as f64) * radius).collect()));
+        Ok(())
     }
 
     fn place(&mut self, table: &Value) -> Result<()> {
@@ -92,6 +99,19 @@ impl Stage {
 
     pub fn has(&self, cell: Point) -> bool {
         self.cells.position_of_point(cell).is_some()
+    }
+
+    /// Whether the side between two points is one that the board itself draws as a border.
+    pub fn is_framed(&self, a: Point, b: Point) -> bool {
+        matches!(self.style, BoardStyle::Grid | BoardStyle::Dashed)
+            && self.holes.is_none()
+            && self.has(a) != self.has(b)
+    }
+
+    /// About how many cells a path passes.
+    pub fn cells_along(&self, path: &[Spot]) -> usize {
+        let length: f64 = path.windows(2).map(|ends| (ends[1] - ends[0]).length()).sum();
+        path.len().max((length / self.lattice.pitch.x.min(self.lattice.pitch.y)) as usize)
     }
 
     /// Where a step leads.
@@ -146,11 +166,12 @@ impl Stage {
     }
 
     /// The marks of the board itself.
-    pub fn marks(&self, holes: Option<Colour>, machine: &mut Machine) -> Result<Vec<Mark>> {
+    pub fn marks(&self, machine: &mut Machine) -> Result<Vec<Mark>> {
+        let area = self.frame.map_or(0, |frame| frame.area() as usize);
+        machine.budget.spend_with(area, area * BYTES_FOR_A_CELL)?;
         let mut marks = Vec::new();
         let mut cells = self.cells.clone();
-        if let (Some(colour), Some(frame @ Frame { first, last })) = (holes, self.frame) {
-            machine.budget.spend(frame.area() as usize)?;
+        if let (Some(colour), Some(Frame { first, last })) = (self.holes, self.frame) {
             let all = (first.row..=last.row).flat_map(|row| (first.col..=last.col).map(move |col| Point { row, col }));
             let fill = |hole| Mark { colour, ..Mark::new(Figure::Fill(self.centre(hole)), Ink::Clue) };
             marks.extend(all.clone().filter(|&point| !self.has(point)).map(fill));
@@ -161,8 +182,11 @@ impl Stage {
             && let (Kind::Graph(edges), false) = (&board.kind, self.style == BoardStyle::Blank)
         {
             let pen = Pen::Line(Line { width: 4, is_dashed: self.style != BoardStyle::Grid, ..Line::PLAIN });
+            let mut length = 0;
             for edge in edges.items() {
-                marks.push(Mark::new(Figure::Stroke(self.path(edge, false)?, pen), Ink::Clue));
+                let path = self.path(edge, false)?;
+                length = PICTURE_MARKS.check(length + self.cells_along(&path)).at(machine.globals[BOARD].span)?;
+                marks.push(Mark::new(Figure::Stroke(path, pen), Ink::Clue));
             }
             for node in board.cells.items() {
                 let circle = Mark::symbol(self.spot(node, false)?, Symbol::Circle, 0.9, Ink::Clue);
