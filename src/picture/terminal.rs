@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthChar;
 
 use super::canvas::{Canvas, Position, Weight};
@@ -17,17 +17,13 @@ pub fn draw(picture: &Picture) -> Canvas {
     let places = places(&picture.marks);
     let widest = places.values().map(Place::width).max().unwrap_or(0);
     let pitch = picture.lattice.pitch;
-    // Even, so that a cell has a middle column. Narrow columns interlock, as on a star, and need half the room.
-    let columns = (widest + 2).max(4) / 2 * 2 / if pitch.x < 0.75 * pitch.y { 2 } else { 1 };
-    let has = |pen: Pen| picture.marks.iter().any(|mark| matches!(mark.figure, Figure::Stroke(_, own) if own == pen));
-    let mut painter = Painter {
-        canvas: Canvas::default(),
-        pitch,
-        columns: columns + columns % 2,
-        has_cages: has(Pen::Cage),
-        has_grid: has(Pen::Grid),
-        caged: FxHashSet::default(),
-    };
+    let has_grid = picture.marks.iter().any(|mark| matches!(mark.figure, Figure::Stroke(_, Pen::Grid)));
+    // Narrow columns interlock, as on a star, and so need less room.
+    let share = if has_grid { 1.0 } else { (pitch.x / pitch.y).min(1.0) };
+    // Even, so that a cell has a middle column.
+    let columns = 2 * (((widest + 2).max(4) / 2) as f64 * share).round().max(1.0) as i64;
+    let mut painter = Painter { canvas: Canvas::default(), pitch, columns, has_grid, cages: FxHashMap::default() };
+    painter.note_cages(&picture.marks);
     for mark in &picture.marks {
         match &mark.figure {
             Figure::Fill(centre) => painter.fill(*centre, mark),
@@ -137,20 +133,62 @@ impl Place {
     }
 }
 
+/// The middle of a row or a column of cells.
+#[derive(PartialEq, Eq, Hash)]
+enum Lane {
+    Row(i64),
+    Column(i64),
+}
+
+impl Lane {
+    /// The one that the side of a cell crosses, and where it does.
+    fn across(from: Position, to: Position) -> (Self, i64) {
+        if from.1 == to.1 {
+            (Self::Row((from.0 + to.0) / 2), from.1)
+        } else {
+            (Self::Column((from.1 + to.1) / 2), from.0)
+        }
+    }
+}
+
 struct Painter {
     canvas: Canvas,
     pitch: Spot,
     /// From one cell to the next.
     columns: i64,
-    has_cages: bool,
     has_grid: bool,
-    /// Where the side of a cage runs.
-    caged: FxHashSet<Position>,
+    /// Along each row and each column of cells, where the side of a cage crosses it, in order.
+    cages: FxHashMap<Lane, Vec<i64>>,
 }
 
 impl Painter {
     fn position(&self, spot: Spot) -> Position {
         ((spot.y / self.pitch.y * 2.0).round() as i64, (spot.x / self.pitch.x * self.columns as f64).round() as i64)
+    }
+
+    fn positions(&self, path: &[Spot], pen: Pen) -> Vec<Position> {
+        // A cage is drawn just inside its cells' sides, and here there is room only on them.
+        let on_side = |length: f64, pitch: f64| (length / pitch).round() * pitch;
+        let snapped = |spot: Spot| Spot::new(on_side(spot.x, self.pitch.x), on_side(spot.y, self.pitch.y));
+        path.iter().map(|&spot| self.position(if pen == Pen::Cage { snapped(spot) } else { spot })).collect()
+    }
+
+    fn note_cages(&mut self, marks: &[Mark]) {
+        for mark in marks {
+            if let Figure::Stroke(path, Pen::Cage) = &mark.figure
+                && let [from, to] = self.positions(path, Pen::Cage)[..]
+            {
+                let (lane, at) = Lane::across(from, to);
+                self.cages.entry(lane).or_default().push(at);
+            }
+        }
+        self.cages.values_mut().for_each(|sides| sides.sort_unstable());
+    }
+
+    /// Whether the side of a cell lies within a cage: after a side that enters one, and before the side that leaves it.
+    fn is_caged(&self, from: Position, to: Position) -> bool {
+        let (lane, at) = Lane::across(from, to);
+        self.cages.get(&lane).is_some_and(|sides| sides.binary_search(&at).is_err_and(|earlier| earlier % 2 == 1))
     }
 
     /// The positions inside the cell at `centre`.
@@ -181,11 +219,7 @@ impl Painter {
         if matches!(ink, Ink::Open | Ink::Focus) {
             return;
         }
-        // A cage is drawn just inside its cells' sides, and here there is room only on them.
-        let on_side = |length: f64, pitch: f64| (length / pitch).round() * pitch;
-        let snapped = |spot: Spot| Spot::new(on_side(spot.x, self.pitch.x), on_side(spot.y, self.pitch.y));
-        let ends: Vec<Position> =
-            path.iter().map(|&spot| self.position(if pen == Pen::Cage { snapped(spot) } else { spot })).collect();
+        let ends = self.positions(path, pen);
         for pair in ends.windows(2).chain((ends.len() == 1).then_some(&ends[..])) {
             let (from, to) = (pair[0], pair[pair.len() - 1]);
             match pen {
@@ -194,7 +228,7 @@ impl Painter {
                     along.into_iter().for_each(|at| self.canvas.put(at, '█', ink));
                 }
                 Pen::DashedGrid => [from, to].into_iter().for_each(|at| self.dot(at, ink)),
-                Pen::Grid if self.has_cages => [from, to].into_iter().for_each(|at| self.dot(at, ink)),
+                Pen::Grid if !self.cages.is_empty() => [from, to].into_iter().for_each(|at| self.dot(at, ink)),
                 _ if from.0 == to.0 || from.1 == to.1 => self.straight(from, to, pen, ink),
                 _ => self.slanted(from, to, ink),
             }
@@ -217,9 +251,8 @@ impl Painter {
         along.windows(2).for_each(|step| self.canvas.join(step[0], step[1], weight, ink));
         let inner = along.get(1..along.len() - 1).unwrap_or_default();
         let special = match pen {
-            Pen::Cage => return self.caged.extend(inner),
             // A border would hide that a cage goes on across it.
-            Pen::Border if self.has_cages && !inner.iter().any(|at| self.caged.contains(at)) => ['╍', '╏'],
+            Pen::Border if self.is_caged(from, to) => ['╍', '╏'],
             Pen::Line(Line { strands: 2.., .. }) => ['═', '║'],
             Pen::Line(Line { is_dashed: true, .. }) => ['╌', '╎'],
             _ => return,

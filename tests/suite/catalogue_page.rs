@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::{env, fs};
 
 use pleiad::Goal;
-use pleiad::picture::Sheet;
+use pleiad::picture::{Picture, Sheet};
 use pleiad::prelude::*;
 
 use crate::project;
@@ -71,13 +71,18 @@ fn picture(definition: &Definition, family: &str) -> String {
     }
     let instance = load(&wishes);
     let mut solver = Solver::new(instance.model());
-    let solution = match instance.goal() {
-        Goal::Minimize(objective) => solver.minimize(objective.clone()).unwrap().found().unwrap().solution,
-        _ => solver.first().unwrap().found().unwrap(),
+    let solutions = match instance.goal() {
+        Goal::Minimize(objective) => vec![solver.minimize(objective.clone()).unwrap().found().unwrap().solution],
+        // A few hard solutions are quicker to list than the least is to find.
+        _ if example.count.as_ref().is_some_and(|count| *count < 20u8.into()) => {
+            solver.solutions().map(Result::unwrap).collect()
+        }
+        _ => vec![solver.first().unwrap().found().unwrap()],
     };
     let (drawing, mut sheet) = (instance.drawing(&Limits::default()).unwrap(), Sheet::default());
     sheet.add("", &drawing.unsolved());
-    sheet.add("", &drawing.solved(&solution).unwrap());
+    sheet
+        .add("", &solutions.iter().map(|solution| drawing.solved(solution).unwrap()).min_by_key(Picture::svg).unwrap());
     sheet.svg()
 }
 

@@ -176,7 +176,7 @@ fn magic_star_is_a_regular_hexagram() {
     let apart = |a: &(String, f64, f64), b: &(String, f64, f64)| (a.1 - b.1).hypot(a.2 - b.2);
     let pairs = letters.iter().flat_map(|a| letters.iter().map(move |b| apart(a, b)));
     // Each of its six lines has three steps, all of one length.
-    assert_eq!(pairs.filter(|length| (length - 1.5).abs() < 0.01).count(), 2 * 6 * 3);
+    assert_eq!(pairs.filter(|length| (length - 1.8).abs() < 0.01).count(), 2 * 6 * 3);
 }
 
 #[test]
@@ -230,6 +230,18 @@ fn a_definition_with_no_draw_gets_a_plain_picture() {
     );
     let picture = solved(&load(&definition.unwrap(), "5 -"));
     assert_draws(&picture, &[" ┏━━━┯━━━┓", " ┃ 5 │░1░┃", " ┗━━━┷━━━┛", "", " ┏━━━┓", "k┃ 7 ┃", " ┗━━━┛"]);
+}
+
+#[test]
+fn a_border_is_dashed_only_where_a_cage_runs_across_it() {
+    let picture = layers(r#"Regions("cols"), Cages("[cells[:2]]")"#).unwrap();
+    assert_draws(&picture, &["┏━━━┳━━━┳━━━┓", "┃   ╏   ┃   ┃", "┠───╂───┨   ┃", "┃   ┃   ┃   ┃", "┗━━━┻━━━┻━━━┛"]);
+}
+
+#[test]
+fn a_plain_graph_has_the_names_of_its_nodes() {
+    let definition = parse(r#"Puzzle(board: Graph("[['a', 'b']]"), variables: {"used": Bool("edges")})"#).unwrap();
+    assert_draws(&unsolved(&load(&definition, "")), &["(a)", " │", " │", " │", "(b)"]);
 }
 
 #[test]

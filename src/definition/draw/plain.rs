@@ -23,9 +23,9 @@ pub(super) struct Plain<'a, 'm> {
     pub board: &'a mut Vec<Mark>,
 }
 
-impl Plain<'_, '_> {
+impl<'m> Plain<'_, 'm> {
     pub fn draw(mut self, answers: &[usize]) -> Result<()> {
-        let (globals, mut kinds, mut listed) = (self.machine.globals, Vec::new(), Vec::new());
+        let (mut kinds, mut listed) = (Vec::new(), Vec::new());
         let mut numbers = None;
         for &global in answers {
             let value = self.machine.global(global)?;
@@ -38,6 +38,18 @@ impl Plain<'_, '_> {
                 None => listed.push((global, value)),
             }
         }
+        let clues = self.input(&mut listed)?;
+        self.clues(clues, numbers.map(|numbers| &**numbers))?;
+        let mut row = match self.stage.frame {
+            Some(frame) => frame.last.row + 2,
+            None => self.name_nodes(numbers.is_some())?,
+        };
+        listed.into_iter().try_for_each(|(global, value)| self.list(global, value, &mut row))
+    }
+
+    /// Draws the regions of the input, adds to `listed` what has no place on the board, and gives the other clues.
+    fn input(&mut self, listed: &mut Vec<(usize, &'m Value)>) -> Result<BTreeMap<Point, String>> {
+        let globals = self.machine.globals;
         // The fields of one token, such as a number and its sign, are written together.
         let mut clues: BTreeMap<Point, String> = BTreeMap::new();
         for global in (0..globals.len()).filter(|&global| matches!(globals[global].role, Role::Input)) {
@@ -66,11 +78,18 @@ impl Plain<'_, '_> {
                 _ => listed.push((global, value)),
             }
         }
-        self.clues(clues, numbers.map(|numbers| &**numbers))?;
-        let spots = self.machine.board_if_any()?.into_iter().flat_map(|board| board.cells.items());
-        let lowest = spots.filter_map(|cell| self.stage.spot(cell, false).ok()).map(|spot| spot.y).fold(-1.5, f64::max);
-        let mut row = self.stage.frame.map_or((lowest + 1.5).ceil() as i32, |frame| frame.last.row + 2);
-        listed.into_iter().try_for_each(|(global, value)| self.list(global, value, &mut row))
+        Ok(clues)
+    }
+
+    /// Writes the name of each node, if the board is a graph, and gives the first row that is clear of them.
+    fn name_nodes(&mut self, has_numbers: bool) -> Result<i32> {
+        let Some(nodes) = self.machine.board_if_any()?.map(|board| &board.cells) else { return Ok(0) };
+        let names = Table::new(nodes.clone(), nodes.items().iter().cloned().collect(), Absent::Error);
+        let style = Style::new(Kind::Text);
+        let style = if has_numbers { Style { size: 0.2, ..style.at(Anchor::TOP) } } else { style };
+        self.add(BOARD, style, &names.into(), false)?;
+        let spots = nodes.items().iter().filter_map(|node| self.stage.spot(node, false).ok());
+        Ok(spots.map(|spot| (spot.y + 1.0).ceil() as i32).max().unwrap_or(0))
     }
 
     fn add(&mut self, global: usize, style: Style, value: &Value, is_answer: bool) -> Result<()> {
