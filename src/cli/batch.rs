@@ -21,6 +21,9 @@ pub fn answer(registry: &Registry, job: &Job, question: Question, console: &mut 
     let started = Instant::now();
     let definition = &open(registry, job, started, console)?;
     let opening = started.elapsed();
+    if job.example && is_link(&job.puzzle) {
+        return Err(Diagnostic::new("a link is an instance already, so it does not take --example").into());
+    }
     let example = job.example.then(|| first_example(definition)).transpose()?;
     let paths = if job.example { Vec::new() } else { paths(definition, job)? };
     let params = Params::new(&job.params, example.map_or(&[], |example| &example.params));

@@ -211,6 +211,7 @@ fn a_link_is_read_however_it_was_passed_on() {
         "\"https://puzz.link/p?yajilin%2F3%2f1%2Fa413%2E%20\"",
         "https%3A%2F%2Fpuzz.link%2Fp%3Fyajilin%2F3%2F1%2Fa413.",
         "https://puzz.link/p?yajilin/3/1/a413.zz",
+        "https://puzz.link/p?yajilin/3/1/a413.,,",
     ] {
         let source = Source::link(url);
         assert_eq!(read(source.text()).unwrap().text().unwrap(), "1 3\n- 1e x\n", "{url}");
@@ -327,6 +328,16 @@ fn only_a_puzzle_with_the_same_rules_inherits_a_link() {
     assert_eq!(names(r#"define: {"tall": "1"}"#), 0);
 }
 
+#[test]
+fn a_variant_with_an_input_of_its_own_needs_no_name_for_the_unknown_clue() {
+    for (puzzle, clue) in [("hashi", "island"), ("hitori", "number"), ("minesweeper", "clue"), ("shikaku", "clue")] {
+        let input = format!(r#"[Chars(name: "{clue}", symbols: "12", first: 1)]"#);
+        let variant = parse(&Registry::standard(), &format!(r#"Puzzle(extends: "{puzzle}", input: {input})"#)).unwrap();
+        let count = |instance: Instance| Solver::new(instance.model()).count().unwrap().complete();
+        assert_eq!(count(load(&variant, "11").unwrap()), count(load(&open(puzzle), "1 2\n1 1").unwrap()), "{puzzle}");
+    }
+}
+
 const ICE: &str = r#"Puzzle(
     input: [Chars(name: "ice", symbols: "~", blank: ".")],
     board: Square(rows: 2, cols: 3),
@@ -374,6 +385,8 @@ fn a_link_is_an_instance_wherever_one_can_stand() {
     folder.run("count slitherlink both.txt").exits(2).says("use --lines");
     folder.feed("count slitherlink", format!("{one}\n1 1\n4")).exits(0).prints("1\n");
     run(&format!("solve {SITE}tapa/2/2/j")).exits(2).says("`tapa`");
+    folder.feed("count slitherlink", format!("Monday's\n{many}\n")).exits(0).prints("3\n");
+    run(&format!("count {one} --example")).exits(2).says("an instance already");
     run(&one).exits(2).says("a command comes first");
 }
 

@@ -21,6 +21,12 @@ pub fn is_link(text: &str) -> bool {
     starts_like_one(text) && !bare(text).contains(char::is_whitespace)
 }
 
+/// The second line of `text`, if that is all that follows a title and is a URL.
+pub(super) fn below_title(text: &str) -> Option<&str> {
+    let (title, rest) = text.trim_start().split_once('\n')?;
+    (title.contains(char::is_alphabetic) && !starts_like_one(title) && is_link(rest)).then_some(rest)
+}
+
 /// Whether the first word of `text` is a URL.
 pub(super) fn starts_like_one(text: &str) -> bool {
     const LONGEST_HOST: usize = 80;
@@ -36,9 +42,11 @@ pub(super) fn starts_like_one(text: &str) -> bool {
     has_scheme || (text.starts_with(char::is_alphabetic) && has_page())
 }
 
-/// Without the spaces, quotes or angle brackets that mail and chat put around a URL.
+/// Without the spaces, quotes, brackets or commas that mail, chat and spreadsheets put around a URL.
 fn bare(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '<' | '>' | '"' | '\'' | '\u{200b}'))
+    text.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '<' | '>' | '(' | ')' | '"' | '\'' | ',' | ';' | '\u{200b}')
+    })
 }
 
 /// A URL with its `%XX` escapes undone, and the way back to where each part of it was written.
@@ -90,7 +98,8 @@ impl Url {
         let address = self.text.split('#').next().unwrap_or_default();
         let query = address.split_once('?').filter(|(page, _)| PAGES.iter().any(|known| page.ends_with(known)));
         // Of the fields that `&` joins, the others are settings of the page, or the tags of whoever passed it on.
-        let is_setting = |field: &&str| field.split('/').next().is_some_and(|first| first.contains('='));
+        let is_setting =
+            |field: &&str| field.split('/').next().is_some_and(|first| first.is_empty() || first.contains('='));
         let Some(mut rest) = query.and_then(|(_, query)| query.split('&').find(|field| !is_setting(field))) else {
             let fault = Fault::new("this is not the link of a puzzle on puzz.link").at(self.span(&self.text));
             return Err(fault.help(format!("such a link looks like {SITE}GENRE/COLUMNS/ROWS/CLUES")));

@@ -12,7 +12,7 @@ mod pieces;
 mod rooms;
 
 pub use address::is_link;
-use address::{Head, SITE, Size, Url, starts_like_one};
+use address::{Head, SITE, Size, Url, below_title, starts_like_one};
 use codec::Codec;
 use names::{Names, Reading, Writing};
 
@@ -260,7 +260,7 @@ fn check_defaults(program: &Program, machine: &mut Machine) -> Result<()> {
 /// The fault of a puzzle that was asked to read or write a URL, and has no `link`.
 fn missing() -> Fault {
     Fault::new("this puzzle has no `link` field, so it has no form as a URL")
-        .help("a definition that changes the one that it extends does not inherit its `link`")
+        .help("either the site lacks the genre, or this variant changes the rules of one that the site has")
 }
 
 /// Reads `text`, which starts at `base`, as a URL if it is one, and otherwise by the puzzle's `input`.
@@ -271,13 +271,16 @@ pub(super) fn read_instance(
     new_world: impl Fn() -> World,
     limits: &Limits,
 ) -> Result<(World, Clues)> {
-    if !is_link(text) {
-        let read = program.input.read(text, base, &program.globals, new_world, limits);
-        let advice = "a link stands alone and unbroken; for a link on each line, use --lines";
-        return read
-            .map_err(|fault| if starts_like_one(text) && !fault.is_stop() { fault.help(advice) } else { fault });
-    }
-    let (url, world) = (Url::new(text, base), new_world());
+    let written = match (!is_link(text)).then(|| program.input.read(text, base, &program.globals, &new_world, limits)) {
+        None => text,
+        Some(Err(fault)) if fault.is_stop() => return Err(fault),
+        Some(Err(fault)) if starts_like_one(text) => {
+            return Err(fault.help("a link stands alone and unbroken; for a link on each line, use --lines"));
+        }
+        Some(Err(fault)) => below_title(text).ok_or(fault)?,
+        Some(read) => return read,
+    };
+    let (url, world) = (Url::new(written, Span::of_part(base, text, written).start), new_world());
     let head = url.head()?;
     let link = program.link.as_ref().ok_or_else(|| missing().at(url.span(head.genre)))?;
     link.read(&url, &head, program, &world, limits).map(|clues| (world, clues))
