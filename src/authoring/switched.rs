@@ -62,12 +62,7 @@ fn impose<'p>(model: &mut Model, instance: &Instance, premises: impl Iterator<It
                 is_switched[position] = true;
             }
             Premise::Rule(statement) => {
-                for constraint in statement.constraints.clone() {
-                    if !model.is_definition(constraint) {
-                        let guard = &mut model.constraints[constraint].guard;
-                        *guard = &*guard & switch;
-                    }
-                }
+                statement.constraints.clone().for_each(|constraint| model.switch(constraint, switch));
             }
         }
     }

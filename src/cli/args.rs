@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::generate::Order;
 use super::input::STANDARD_INPUT;
 use super::interrupt::Interrupt;
 use super::params::Param;
@@ -20,6 +21,7 @@ Examples:
   pleiad count queens -p n=4..12
   pleiad check sudoku mine.txt
   pleiad show sudoku mine.txt --format svg > mine.svg
+  pleiad generate slitherlink -p height=10 --seed 1
   pleiad new > mine.ron
 
 Exit status: 0 answered, 1 no solution or not unique, 2 error, 3 stopped early.";
@@ -60,6 +62,7 @@ impl Command {
         !matches!(
             self,
             Self::Count(_)
+                | Self::Generate(Order { link: true, .. })
                 | Self::Merge { .. }
                 | Self::List
                 | Self::Show { source: true, .. }
@@ -95,7 +98,13 @@ pub enum Command {
     /// Count the solutions exactly
     Count(Job),
     /// Say whether the solution is unique; if not, show two and where they differ
-    Check(Job),
+    Check {
+        #[command(flatten)]
+        job: Job,
+        /// If it is unique, list the clues that can each be dropped
+        #[arg(long)]
+        redundant: bool,
+    },
     /// Show what all solutions agree on, and the candidates left elsewhere
     #[command(mut_args(hide_search_options))]
     Deduce {
@@ -126,6 +135,9 @@ pub enum Command {
         #[arg(long)]
         exhaustive: bool,
     },
+    /// Make a new instance that has exactly one solution
+    #[command(mut_args(hide_search_options))]
+    Generate(Order),
     /// Add up the parts that --shard wrote as JSON
     Merge {
         /// Files that hold the parts; `-` is standard input
@@ -259,6 +271,11 @@ impl ValueEnum for Method {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(self.name().into())
     }
+}
+
+/// Small enough for any reader of JSON, and to type again.
+pub fn new_seed() -> u64 {
+    fastrand::u32(..).into()
 }
 
 /// For a command that chooses its own searches.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::console::{Abort, Console};
 use crate::definition::{Definition, Diagnostic, Registry};
-use crate::render::{Description, Listing, Rule, Sample};
+use crate::render::{Description, Listing, Rule, Sample, Settings};
 
 const TEMPLATE: &str = include_str!("template.ron");
 
@@ -31,6 +31,7 @@ pub fn show(registry: &Registry, puzzle: &str, as_source: bool, console: &mut Co
         name: definition.name(),
         about: definition.about(),
         params: definition.params().collect(),
+        generate: definition.generator_params().map(|params| Settings(params.collect())),
         input: definition.describe_input(),
         rules: definition.rules().map(|(rule, says)| Rule { rule, says }).collect(),
         example: definition.examples().first().map(|example| Sample {

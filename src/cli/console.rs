@@ -12,7 +12,7 @@ use super::bar::Bar;
 use crate::definition::Diagnostic;
 use crate::picture::{Picture, Sheet};
 use crate::render::text::{Layout, Passage};
-use crate::render::{Finding, Panels, Problem, Report, Severity, Verdict, json, printable};
+use crate::render::{Finding, Panels, Problem, Report, Setback, Severity, Verdict, json, printable};
 
 /// A list of all solutions may have no end, and a document has to be held until it does.
 const MOST_PICTURES: usize = 1000;
@@ -62,6 +62,8 @@ pub enum Entry {
 pub struct Prepared {
     status: Status,
     problem: Option<Box<Problem>>,
+    /// What would spoil standard output.
+    remark: Option<String>,
     output: Output,
 }
 
@@ -78,6 +80,7 @@ impl Prepared {
             Format::Text | Format::Pretty => Output::Text(Passage::of(&report)),
             Format::Svg => Output::Svg(Panels::of(&report)),
         };
+        let remark = if let Finding::Generated(puzzle) = &report.finding { puzzle.remark() } else { None };
         let (status, problem) = match report.finding {
             Finding::Solved(_) | Finding::Optimal(_) | Finding::Drawn { .. } => (Status::Answered, None),
             Finding::Counted(_) | Finding::Checked(Verdict::Unique(_)) => (Status::Answered, None),
@@ -86,10 +89,14 @@ impl Prepared {
             Finding::Explained(explanation) if explanation.stop().is_some() => (Status::Stopped, None),
             Finding::Explained(explanation) if explanation.has_solution() => (Status::Answered, None),
             Finding::Explained(_) => (Status::Negative, None),
+            Finding::Generated(_) | Finding::Redundant(_) if report.finding.stop().is_some() => (Status::Stopped, None),
+            Finding::Generated(_) | Finding::Redundant(_) => (Status::Answered, None),
+            Finding::NotGenerated(Setback::Impossible, problem) => (Status::Negative, Some(Box::new(problem))),
+            Finding::NotGenerated(_, problem) => (Status::Stopped, Some(Box::new(problem))),
             Finding::Failed(problem) => (Status::Error, Some(Box::new(problem))),
             Finding::Stopped(..) => (Status::Stopped, None),
         };
-        Ok(Self { status, problem, output })
+        Ok(Self { status, problem, remark, output })
     }
 }
 
@@ -131,9 +138,10 @@ impl Console {
     pub fn emit(&mut self, entry: Entry) -> io::Result<()> {
         self.bar.clear();
         match entry {
-            Entry::Result(Prepared { status, problem, output }) => {
+            Entry::Result(Prepared { status, problem, remark, output }) => {
                 self.raise(status);
                 problem.inspect(|problem| self.explain(problem, Severity::Error));
+                remark.inspect(|remark| self.remark(remark));
                 match output {
                     Output::Json(line) => io::stdout().write_all(&line)?,
                     Output::Svg(Panels { pictures, remark }) => {

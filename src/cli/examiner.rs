@@ -114,7 +114,11 @@ impl Examiner<'_> {
         if !is_live && self.question.is_listing(instance.goal()) {
             return Ok(Ending::Declined);
         }
-        let idle_rules = if self.question == Question::Check { instance.idle_rules() } else { Vec::new() };
+        let idle_rules = if matches!(self.question, Question::Check | Question::Redundant) {
+            instance.idle_rules()
+        } else {
+            Vec::new()
+        };
         for warning in instance.stray_texts().into_iter().chain(idle_rules) {
             print(Entry::Warning { key: warning.to_string(), problem: self.problem(warning, request) })?;
         }
@@ -151,6 +155,7 @@ impl Examiner<'_> {
             Question::Explain(tool) => {
                 Box::new(iter::once(inquiry.explain(tool, &request.input, &limits, own_stats.insert(Stats::default()))))
             }
+            Question::Redundant => Box::new(iter::once(inquiry.redundant(&mut solver, &limits))),
             question => inquiry.ask(question, &mut solver),
         };
         for finding in findings {

@@ -8,6 +8,7 @@ mod console;
 mod examiner;
 mod examples;
 mod explain;
+mod generate;
 mod input;
 mod interrupt;
 mod merge;
@@ -94,18 +95,19 @@ fn dispatch(arguments: Arguments, registry: &Registry, console: &mut Console) ->
     let (job, question) = match arguments.command {
         Command::Run(job) => (job, Question::OwnGoal),
         Command::Solve { job, random: true, seed, .. } => {
-            // Small enough for any reader of JSON, and to type again.
-            (job, Question::Random { seed: seed.unwrap_or_else(|| fastrand::u32(..).into()) })
+            (job, Question::Random { seed: seed.unwrap_or_else(args::new_seed) })
         }
         Command::Solve { job, all: false, limit: None, .. } => (job, Question::One),
         Command::Solve { job, limit, .. } => (job, Question::Each { limit }),
         Command::Count(job) => (job, Question::Count),
-        Command::Check(job) => (job, Question::Check),
+        Command::Check { job, redundant: false } => (job, Question::Check),
+        Command::Check { job, redundant: true } => (job, Question::Redundant),
         Command::Deduce { job, exhaustive } => (job, Question::Explain(Tool::Deduce(effort(exhaustive)))),
         Command::Hint { job, all, limit } => {
             (job, Question::Explain(Tool::Hint { steps: if all { usize::MAX } else { limit.get() } }))
         }
         Command::Why { job, exhaustive } => (job, Question::Explain(Tool::Why(effort(exhaustive)))),
+        Command::Generate(order) => return generate::generate(registry, &order, console),
         Command::Merge { files } => return merge::merge(&files, console),
         Command::List => return catalogue::list(registry, console),
         Command::Show { job, link: true, .. } => (job, Question::Link),

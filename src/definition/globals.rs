@@ -86,6 +86,14 @@ impl Globals {
         Ok(slot)
     }
 
+    /// Makes `name` stand for `slot`, or for nothing, and gives what it stood for.
+    pub fn redirect(&mut self, name: &str, slot: Option<usize>) -> Option<usize> {
+        match slot {
+            Some(slot) => self.by_name.insert(name.into(), slot),
+            None => self.by_name.remove(name),
+        }
+    }
+
     /// The slot of a part of the board. The first place to use it stands for its definition.
     pub fn board_part(&mut self, name: &str, part: Part, span: Span) -> usize {
         if let Some(&(_, slot)) = self.parts.iter().find(|(other, _)| *other == part) {

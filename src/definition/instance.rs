@@ -9,11 +9,11 @@ use super::eval::{Machine, World};
 use super::fault::{At, Fault, Result, Sources, fail};
 use super::input::Clues;
 use super::limits::INSTANCE_BYTES;
-use super::params::Param;
 use super::plugin::Host;
 use super::program::{Aim, Program};
 use super::rule::Rule;
 use super::syntax::Node;
+use super::unknowns::Unknowns;
 use super::value::Value;
 use super::variables::Builder;
 use super::{Diagnostic, Source, Values, link, output, values};
@@ -58,7 +58,7 @@ pub struct Given {
 impl Instance {
     pub(super) fn new(
         program: &Arc<Program>,
-        params: &[(String, String)],
+        params: &[(usize, Value)],
         input: Option<&Source>,
         limits: &Limits,
     ) -> Result<Self, Diagnostic> {
@@ -204,6 +204,11 @@ impl Instance {
         })
     }
 
+    /// Its answer variables, by name and key.
+    pub(crate) fn unknowns(&self) -> Unknowns<'_> {
+        Unknowns::new(&self.program.globals, &self.world, &self.program.answers)
+    }
+
     /// The variables that `given` fixed, in the order in which the model did.
     pub fn givens(&self) -> impl Iterator<Item = Given> {
         self.built.builder.givens.iter().map(|fixing| {
@@ -226,15 +231,14 @@ impl std::fmt::Debug for Instance {
 /// The world in which the parameters and the input have their values.
 fn read(
     program: &Program,
-    params: &[(String, String)],
+    params: &[(usize, Value)],
     input: Option<&Source>,
     sources: &mut Sources,
     limits: &Limits,
 ) -> Result<(World, Clues)> {
-    let overrides = Param::read_all(&program.params, params)?;
     let new_world = || {
         let world = World::new(&program.globals);
-        overrides.iter().for_each(|(global, value)| world.set(*global, value.clone()));
+        params.iter().for_each(|(global, value)| world.set(*global, value.clone()));
         world
     };
     match input {

@@ -8,7 +8,7 @@ use super::tree::Ron;
 use super::{Registry, Source, pasted};
 
 /// The fields of `Puzzle`, in the order in which they are usually written.
-const FIELDS: [&str; 16] = [
+const FIELDS: [&str; 17] = [
     "name?",
     "about?",
     "extends?",
@@ -23,6 +23,7 @@ const FIELDS: [&str; 16] = [
     "goal?",
     "output?",
     "draw?",
+    "generate?",
     "link?",
     "examples?",
 ];

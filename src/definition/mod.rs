@@ -38,14 +38,18 @@ mod pasted;
 mod plugin;
 mod program;
 mod puzzle;
+mod recipe;
 mod registry;
 mod rule;
+mod separable;
+mod sheet;
 mod slips;
 mod source;
 mod standard;
 mod statement;
 mod syntax;
 mod tree;
+mod unknowns;
 mod value;
 mod values;
 mod variables;
@@ -61,12 +65,17 @@ pub use link::is_link;
 pub use network::Network;
 pub use plugin::{IntoFunction, Returned};
 pub use puzzle::Definition;
+pub use recipe::Symmetry;
 pub use registry::{Entry, Registry, RegistryError};
+pub use sheet::InputClue;
 pub use source::Source;
 pub use statement::Statement;
 pub use values::Values;
 
 pub(crate) use facts::{Content, Place, Standing};
+pub(crate) use recipe::{Draft, Drafter, Setback};
+pub(crate) use sheet::{Clue, Sheet};
+pub(crate) use unknowns::{Memory, Spot};
 
 #[cfg(feature = "cli")]
 pub(crate) use {fault::counted, input::is_blank_line, source::unreadable};

@@ -5,6 +5,7 @@ use super::limits::TEXT_BYTES;
 use super::tree::{Data, Ron};
 use super::value::{Absent, List, Table, Value};
 
+#[derive(Clone)]
 pub(super) struct Param {
     pub name: String,
     pub global: usize,

@@ -10,12 +10,14 @@ use super::input::Input;
 use super::layers::Layer;
 use super::link::Link;
 use super::params::{Kind, Param};
+use super::recipe::Recipe;
 use super::rule::Rule;
 use super::slips::{Comparand, Habits};
 use super::syntax::{Node, Scope, Signature};
 use super::tree::Ron;
+use super::value::Value;
 use super::variables::Declaration;
-use super::{Example, Registry, output};
+use super::{Diagnostic, Example, Registry, output};
 use crate::model::{Pick, Try};
 
 pub(super) struct Program {
@@ -34,6 +36,8 @@ pub(super) struct Program {
     pub output: Option<Vec<output::Section>>,
     pub draw: Option<Plan>,
     pub link: Option<Link>,
+    /// One that is inherited may not suit this definition, which matters only to someone who uses it.
+    pub recipe: Option<Result<Recipe, Diagnostic>>,
     pub examples: Vec<Example>,
     pub comparands: Vec<Comparand>,
     pub habits: OnceLock<Habits>,
@@ -65,6 +69,11 @@ struct Named<'r> {
 }
 
 impl Program {
+    /// The global and the value of each parameter that is `given`.
+    pub fn read_params(&self, given: &[(String, String)]) -> Result<Vec<(usize, Value)>, Diagnostic> {
+        Param::read_all(&self.params, given).map_err(|fault| self.sources.diagnose(fault))
+    }
+
     /// Compiles a chain of definitions, base first.
     pub fn compile(layers: &[Layer], registry: &Registry, sources: &Sources) -> Result<Self> {
         let latest =
@@ -115,6 +124,10 @@ impl Program {
         let examples =
             examples.map(|(ron, number)| Example::parse(ron, number, &params, sources)).collect::<Result<_>>()?;
         let [answers, helpers] = [false, true].map(|is_helper| declared(&named, &globals, is_helper));
+        let recipe = match field("generate").map(|ron| Recipe::parse(ron, &mut globals, &input, registry, sources)) {
+            Some(Err(fault)) if own("generate").is_some() => return Err(fault),
+            parsed => parsed.map(|recipe| recipe.map_err(|fault| sources.diagnose(fault))),
+        };
         Ok(Self {
             name: own("name").map(Ron::string).transpose()?.map(str::to_owned),
             about: field("about").map_or(Ok(""), Ron::string)?.into(),
@@ -130,6 +143,7 @@ impl Program {
             output,
             draw,
             link,
+            recipe,
             examples,
             comparands,
             habits: OnceLock::new(),

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use super::fault::Sources;
 use super::layers::{Origin, descend, is_path};
 use super::link::{find_genre, is_link};
-use super::params::Param;
 use super::program::Program;
-use super::{Diagnostic, Example, Instance, Registry, Source};
+use super::{Diagnostic, Drafter, Example, Instance, Registry, Source, Symmetry};
 use crate::kernel::Limits;
 
 /// A parsed and checked puzzle. It is cheap to clone, and threads may share it.
@@ -95,7 +94,7 @@ impl Definition {
 
     /// Checks the names and the kinds of `params` as [`instantiate`](Self::instantiate) does, before there is an instance.
     pub fn check_params(&self, params: &[(String, String)]) -> Result<(), Diagnostic> {
-        Param::read_all(&self.program.params, params).map(drop).map_err(|fault| self.program.sources.diagnose(fault))
+        self.program.read_params(params).map(drop)
     }
 
     /// Reads an instance and builds its model, within `limits`.
@@ -107,7 +106,30 @@ impl Definition {
         input: Option<&Source>,
         limits: &Limits,
     ) -> Result<Instance, Diagnostic> {
-        Instance::new(&self.program, params, input, limits)
+        Instance::new(&self.program, &self.program.read_params(params)?, input, limits)
+    }
+
+    /// The name and the default of each parameter of its `generate` field, if it has one that suits it.
+    pub fn generator_params(&self) -> Option<impl Iterator<Item = (&str, &str)>> {
+        let recipe = self.program.recipe.as_ref()?.as_ref().ok()?;
+        Some(recipe.params.iter().map(|param| (&*param.name, &*param.default)))
+    }
+
+    pub(crate) fn drafter(
+        &self,
+        params: &[(String, String)],
+        symmetry: Option<Symmetry>,
+        limits: Limits,
+    ) -> Result<Drafter<'_>, Diagnostic> {
+        let Some(recipe) = &self.program.recipe else {
+            let refusal = Diagnostic::new(format!("{} has no `generate` field", self.name()));
+            return Err(refusal.with_help("`pleiad show sudoku --source` has one to start from"));
+        };
+        let recipe = recipe.as_ref().map_err(|fault| {
+            fault.clone().with_help("this `generate` is inherited; write one that suits the variant")
+        })?;
+        Drafter::new(&self.program, recipe, params, symmetry, limits)
+            .map_err(|fault| self.program.sources.diagnose(fault))
     }
 }
 

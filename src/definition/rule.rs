@@ -65,9 +65,13 @@ impl Rule {
         self.arguments.iter().find(|(other, _)| *other == name).map(|(_, node)| node)
     }
 
+    /// The nodes that decide what it asks for, starting with `each`.
+    pub fn meaning(&self) -> impl Iterator<Item = &Node> {
+        self.each.iter().chain(&self.when).chain(self.arguments.iter().map(|(_, node)| node))
+    }
+
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
-        let arguments = self.arguments.iter().map(|(_, node)| node);
-        self.each.iter().chain(&self.when).chain(arguments).chain(self.says.iter().flat_map(Template::nodes))
+        self.meaning().chain(self.says.iter().flat_map(Template::nodes))
     }
 
     pub fn each_span(&self) -> Option<Span> {

@@ -128,7 +128,10 @@ impl Instance {
         self.program.habits.get_or_init(|| {
             let mut habits = Habits { idle: vec![true; rules.len()], missed: vec![true; comparands.len()] };
             for example in &self.program.examples {
-                match Instance::new(&self.program, &example.params, example.input.as_ref(), &self.limits) {
+                let params = self.program.read_params(&example.params);
+                match params
+                    .and_then(|params| Instance::new(&self.program, &params, example.input.as_ref(), &self.limits))
+                {
                     Ok(example) => {
                         habits.idle.iter_mut().enumerate().for_each(|(rule, idle)| *idle &= example.is_idle(rule));
                         let missed = comparands.iter().map(|comparand| comparand.missed(&example).is_some());

@@ -50,7 +50,7 @@ pub(super) struct Declaration {
 }
 
 /// The keys of a table of variables.
-struct Over {
+pub(super) struct Over {
     keys: Node,
     /// The names for a key, if it has any, and the filters that it has to pass.
     names: Option<Target>,
@@ -114,17 +114,17 @@ impl Declaration {
     }
 
     pub fn nodes(&self) -> Vec<&Node> {
+        self.shaping_nodes().into_iter().chain(&self.given).collect()
+    }
+
+    /// The nodes that decide the keys and the domains.
+    pub fn shaping_nodes(&self) -> Vec<&Node> {
         let kind = match &self.kind {
             Kind::Bool => Vec::new(),
             Kind::Int { min, max } => vec![min, max],
             Kind::OneOf { values } => vec![values],
         };
-        self.over
-            .iter()
-            .flat_map(|over| over.filters.iter().chain([&over.keys]))
-            .chain(kind)
-            .chain(&self.given)
-            .collect()
+        self.over.iter().flat_map(Over::nodes).chain(kind).collect()
     }
 
     /// Adds the variables of `global` to the model.
@@ -286,7 +286,7 @@ fn fix(
 }
 
 impl Over {
-    fn parse(ron: &Ron, scope: &mut Scope) -> Result<Self> {
+    pub fn parse(ron: &Ron, scope: &mut Scope) -> Result<Self> {
         if !scope.has_clauses(ron)? {
             return Ok(Self { keys: scope.expression(ron)?, names: None, filters: Vec::new() });
         }
@@ -303,7 +303,16 @@ impl Over {
         Ok(Self { keys: Node::new(Op::ListFor, clauses, span), names, filters: Vec::new() })
     }
 
-    fn keys(&self, machine: &mut Machine) -> Result<Rc<List>> {
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.filters.iter().chain([&self.keys])
+    }
+
+    /// Gives the names for a key, if it has any, their values.
+    pub fn bind(&self, key: &Value, machine: &mut Machine) -> Result<()> {
+        self.names.as_ref().map_or(Ok(()), |names| machine.bind(names, key.clone()))
+    }
+
+    pub fn keys(&self, machine: &mut Machine) -> Result<Rc<List>> {
         let keys = machine.constant_items(&self.keys)?.distinct();
         let Some(names) = self.names.as_ref().filter(|_| !self.filters.is_empty()) else { return Ok(keys) };
         let mut kept = ListItems::new();

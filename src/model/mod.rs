@@ -167,6 +167,14 @@ impl Model {
         self.constraints.len() - 1
     }
 
+    /// Makes a constraint hold only where `switch` does, unless all that it does is give a stand-in its value.
+    pub(crate) fn switch(&mut self, constraint: usize, switch: BoolVar) {
+        if !self.is_definition(constraint) {
+            let guard = &mut self.constraints[constraint].guard;
+            *guard = &*guard & switch;
+        }
+    }
+
     /// Says what to branch on, after what earlier hints name. A hint never changes a count or an optimum.
     pub fn branch(&mut self, hint: Branch) {
         self.hints.push(hint);

@@ -34,10 +34,17 @@ pub struct Description<'a> {
     /// With their defaults.
     #[serde(serialize_with = "as_map")]
     pub params: Vec<(&'a str, &'a str)>,
+    /// The further parameters of `generate`, if the puzzle can be generated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub generate: Option<Settings<'a>>,
     pub input: Vec<String>,
     pub rules: Vec<Rule<'a>>,
     pub example: Option<Sample<'a>>,
 }
+
+/// Parameters, with their defaults.
+#[derive(Serialize)]
+pub struct Settings<'a>(#[serde(serialize_with = "as_map")] pub Vec<(&'a str, &'a str)>);
 
 #[derive(Serialize)]
 pub struct Rule<'a> {
@@ -63,6 +70,7 @@ impl Description<'_> {
             format!("{}\n{}", self.name, self.about).trim_end().to_owned() + "\n",
             section("Rules", self.rules.iter().map(rule)),
             section("Parameters", self.params.iter().map(setting)),
+            section("Parameters of `generate`", self.generate.iter().flat_map(|own| &own.0).map(setting)),
             section("Input", &self.input),
         ];
         if let Some(Sample { params, input, answer, count }) = &self.example {

@@ -6,7 +6,8 @@ use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
 use super::explanation::Explanation;
-use super::{Answer, Finding, Progress, Report, ShardMark, Verdict};
+use super::setting::SpareClue;
+use super::{Answer, Finding, Progress, Report, Setback, ShardMark, Verdict};
 use crate::definition::Values;
 use crate::escape::is_active;
 use crate::kernel::Stop;
@@ -98,6 +99,47 @@ enum Status<'a> {
     /// It writes its own status.
     #[serde(untagged)]
     Explained(&'a Explanation),
+    #[serde(untagged)]
+    Redundant {
+        #[serde(flatten)]
+        ending: Ending,
+        #[serde(flatten)]
+        solution: Solution<'a>,
+        redundant: &'a [SpareClue],
+    },
+    #[serde(untagged)]
+    Generated {
+        #[serde(flatten)]
+        ending: Ending,
+        input: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        link: Option<&'a str>,
+        #[serde(flatten)]
+        solution: Option<Solution<'a>>,
+        seed: u64,
+        minimal: bool,
+    },
+    #[serde(untagged)]
+    NotGenerated {
+        #[serde(flatten)]
+        ending: Ending,
+        message: String,
+    },
+}
+
+/// The status of a finding that has the same keys however it ended.
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+enum Ending {
+    Unique,
+    None,
+    Stopped { by: &'static str },
+}
+
+impl Ending {
+    fn unique_unless(stop: Option<Stop>) -> Self {
+        stop.map_or(Self::Unique, |why| Self::Stopped { by: limit_name(why) })
+    }
 }
 
 #[derive(Serialize)]
@@ -144,6 +186,27 @@ fn status(finding: &Finding) -> Status<'_> {
         Finding::Link(link) => Status::Link { link },
         Finding::Unsolved(_) => Status::Error { message: "a picture is not written as JSON".into() },
         Finding::Explained(explanation) => Status::Explained(explanation),
+        Finding::Redundant(found) => Status::Redundant {
+            ending: Ending::unique_unless(found.stop),
+            solution: solution(&found.answer),
+            redundant: &found.clues,
+        },
+        Finding::Generated(puzzle) => Status::Generated {
+            ending: Ending::unique_unless(puzzle.stop),
+            input: &puzzle.text,
+            link: puzzle.link.as_deref(),
+            solution: puzzle.answer.as_ref().map(solution),
+            seed: puzzle.seed,
+            minimal: puzzle.is_minimal,
+        },
+        Finding::NotGenerated(setback, problem) => {
+            let ending = match *setback {
+                Setback::Impossible => Ending::None,
+                Setback::GivenUp => Ending::Stopped { by: "attempts" },
+                Setback::Stopped(why) => Ending::Stopped { by: limit_name(why) },
+            };
+            Status::NotGenerated { ending, message: problem.to_string() }
+        }
         Finding::Failed(problem) => Status::Error { message: problem.to_string() },
     }
 }

@@ -6,11 +6,13 @@ pub mod json;
 mod panels;
 mod problem;
 mod report;
+mod setting;
 pub mod text;
 
-pub use description::{Description, Listing, Rule, Sample, section};
+pub use description::{Description, Listing, Rule, Sample, Settings, section};
 pub use panels::Panels;
 pub use problem::{Problem, Severity};
 pub use report::{Answer, Case, Finding, Progress, Report, ShardMark, Verdict};
+pub use setting::{NewPuzzle, Redundancy, Setback};
 
 pub use crate::escape::printable;

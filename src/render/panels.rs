@@ -17,13 +17,16 @@ impl Panels {
             Finding::Checked(Verdict::Unique(answer)) => (vec![answer], Some("unique".into())),
             Finding::Checked(Verdict::Multiple { first, other, .. }) => (vec![first, other], Some("multiple".into())),
             Finding::Stopped(why, Progress::Best(answer)) => (vec![answer], Some(text::best_so_far(answer, *why))),
-            Finding::Unsolved(_) => (Vec::new(), None),
+            Finding::Unsolved(_) | Finding::Generated(_) => (Vec::new(), None),
+            Finding::Redundant(redundancy) => (Vec::new(), Some(redundancy.words())),
             Finding::Explained(explanation) => (Vec::new(), Some(explanation.around(String::new()))),
             other => (Vec::new(), text::body(other)),
         };
         let own = match &report.finding {
             Finding::Unsolved(picture) => Some(picture),
             Finding::Explained(explanation) => explanation.picture(),
+            Finding::Redundant(redundancy) => redundancy.picture.as_ref(),
+            Finding::Generated(puzzle) => puzzle.picture.as_ref(),
             _ => None,
         };
         let pictures = answers.into_iter().filter_map(|answer| answer.picture.as_deref()).chain(own);

@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::Problem;
 use super::explanation::Explanation;
+use super::{NewPuzzle, Problem, Redundancy, Setback};
 use crate::definition::Values;
 use crate::kernel::Stop;
 use crate::picture::Picture;
@@ -60,6 +60,9 @@ pub enum Finding {
     Counted(BigUint),
     Checked(Verdict),
     Explained(Box<Explanation>),
+    Redundant(Box<Redundancy>),
+    Generated(Box<NewPuzzle>),
+    NotGenerated(Setback, Problem),
     Stopped(Stop, Progress),
     Failed(Problem),
 }
@@ -75,6 +78,8 @@ impl Finding {
         match self {
             Self::Stopped(why, _) => Some(*why),
             Self::Explained(explanation) => explanation.stop(),
+            Self::Redundant(redundancy) => redundancy.stop,
+            Self::Generated(puzzle) => puzzle.stop,
             _ => None,
         }
     }

@@ -128,7 +128,9 @@ pub(super) fn body(finding: &Finding) -> Option<String> {
         }
         Finding::Stopped(why, Progress::Best(answer)) => format!("{}\n{}", lines(answer), best_so_far(answer, *why)),
         Finding::Explained(explanation) => explanation.text(),
-        Finding::Failed(_) => return None,
+        Finding::Redundant(redundancy) => redundancy.text(),
+        Finding::Generated(puzzle) => puzzle.text(),
+        Finding::Failed(_) | Finding::NotGenerated(..) => return None,
     })
 }
 

@@ -94,6 +94,13 @@ impl Incremental<'_> {
         }
     }
 
+    /// Requires one of `literals` to be true in every later solution.
+    pub fn require_any(&mut self, literals: &[BoolVar]) {
+        if self.failure.is_none() {
+            self.search.search.require_any(literals);
+        }
+    }
+
     /// The Boolean "`x` is `value`", to assume or suggest. It is good only for this solver.
     pub fn equals<V: Variable>(&mut self, x: V, value: V::Value) -> BoolVar {
         if self.failure.is_some() { BoolVar::FALSE } else { self.search.search.equals(x.view(), V::encode(value)) }

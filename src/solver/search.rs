@@ -212,10 +212,6 @@ impl<'m, S: Search + ?Sized> Checked<'m, S> {
         self.model.verify(&solution).map(|()| solution)
     }
 
-    pub fn next(&mut self) -> Result<Option<Solution>, Error> {
-        (self.advance(u64::MAX)? == Step::Solution).then(|| self.solution()).transpose()
-    }
-
     /// Goes on to the next solution, or pauses after so many more dead ends. A count passes over
     /// solutions, and pauses after so many more of those too.
     pub fn slice(&mut self, task: Task, solutions: u64, conflicts: u64) -> Result<Step, Error> {

@@ -109,6 +109,16 @@ impl Input {
         !self.forms.is_empty()
     }
 
+    /// Whether some form gives `global` a value.
+    pub fn reads(&self, global: usize) -> bool {
+        self.forms.iter().flatten().flat_map(Section::globals).any(|own| own == global)
+    }
+
+    pub fn reads_table(&self, global: usize) -> bool {
+        let is_table = |section: &&Section| matches!(section.shape, Shape::Row { .. } | Shape::Grid { .. });
+        self.forms.iter().flatten().filter(is_table).any(|section| section.fields.contains(&global))
+    }
+
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         let sizes = self.forms.iter().flatten().flat_map(|section| match &section.shape {
             Shape::Line => [None, None],

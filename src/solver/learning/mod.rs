@@ -24,6 +24,8 @@ pub(super) struct Learning {
     database: Database,
     /// By slot: the value that it last had.
     phases: Vec<u64>,
+    /// If so, a phase that is ruled out gives way to the next value round, since the least would skew random solutions.
+    has_suggestions: bool,
     target: Target,
     answers: Vec<IntVar>,
     wide: Vec<IntVar>,
@@ -36,6 +38,8 @@ pub(super) struct Learning {
     pub clash: Vec<BoolVar>,
     /// Solutions to rule out at the start.
     seen: Vec<Solution>,
+    /// Sets of facts that may not hold together, for the next step to add.
+    forbidden: Vec<Vec<BoolVar>>,
     stage: Stage,
     /// Whether the root holds no more solutions.
     is_refuted: bool,
@@ -55,6 +59,7 @@ impl Learning {
             activity: Activity::new(),
             database: Database::new(),
             phases: Vec::new(),
+            has_suggestions: false,
             target: Target::default(),
             answers: layout.answers,
             is_determined: layout.is_determined,
@@ -64,6 +69,7 @@ impl Learning {
             prefix: Prefix::default(),
             clash: Vec::new(),
             seen,
+            forbidden: Vec::new(),
             stage: Stage::Unstarted,
             is_refuted: false,
             stats: Stats { method: Method::Learning, ..Stats::default() },
@@ -83,11 +89,18 @@ impl Learning {
     /// Has the next search start with these decisions. Conflicts lead it away from them.
     pub fn suggest(&mut self, decisions: &[BoolVar]) {
         self.backtrack(0);
+        self.has_suggestions = true;
         for &BoolVar { slot, mask } in decisions.iter().rev() {
             let values = mask & self.engine.store.words[slot as usize];
             self.phases[slot as usize] = values & values.wrapping_neg();
         }
         self.activity.promote(decisions.iter().map(|decision| decision.slot));
+    }
+
+    /// Adds a clause, for good.
+    pub fn require_any(&mut self, literals: &[BoolVar]) {
+        self.backtrack(0);
+        self.forbidden.push(literals.iter().map(|&literal| !literal).collect());
     }
 
     /// The Boolean "`x` is `value`", which is made now if `x` is wide.
@@ -171,7 +184,9 @@ impl Learning {
         if let Some(slot) = self.activity.choose(|slot| words[slot as usize].count_ones()) {
             let word = words[slot as usize];
             let saved = self.target.value(slot, word).unwrap_or(word & self.phases[slot as usize]);
-            return Some(BoolVar { slot, mask: if saved != 0 { saved } else { word & word.wrapping_neg() } });
+            let above = if self.has_suggestions { word & self.phases[slot as usize].wrapping_neg() } else { 0 };
+            let rest = if above != 0 { above } else { word };
+            return Some(BoolVar { slot, mask: if saved != 0 { saved } else { rest & rest.wrapping_neg() } });
         }
         let x = *self.wide.iter().find(|&&x| !self.engine.store.is_fixed(x))?;
         Some(self.half_of(x, Try::Min))
@@ -276,6 +291,9 @@ impl Search for Learning {
             Stage::Searching => self.engine.propagate(),
             Stage::AtSolution => self.leave_solution(),
         };
+        while let Some(facts) = self.forbidden.pop().filter(|_| !self.is_refuted) {
+            result = result.and_then(|()| self.forbid(facts));
+        }
         loop {
             result = match result {
                 Err(Halt::Stopped(stop)) => return Err(stop),

@@ -1,0 +1,86 @@
+//! What `generate` and `check --redundant` have to say.
+
+use serde::Serialize;
+
+use super::text::drawn;
+use super::{Answer, printable};
+use crate::definition::{InputClue, counted};
+use crate::kernel::Stop;
+use crate::picture::Picture;
+
+pub struct NewPuzzle {
+    pub text: String,
+    /// This and the picture are made only if they are to be shown, which they then are in place of the text.
+    pub link: Option<String>,
+    pub picture: Option<Picture>,
+    /// Left out where nothing shows it.
+    pub answer: Option<Answer>,
+    pub seed: u64,
+    pub is_minimal: bool,
+    /// The limit that ended the erasing of clues.
+    pub stop: Option<Stop>,
+}
+
+impl NewPuzzle {
+    pub(super) fn text(&self) -> String {
+        let plain = || self.link.as_ref().unwrap_or(&self.text).trim_end_matches('\n').to_owned();
+        self.picture.as_ref().map_or_else(plain, drawn)
+    }
+
+    pub fn remark(&self) -> Option<String> {
+        self.stop.map(|why| format!("best so far: unique, but some clues may be spare (stopped by {why})"))
+    }
+}
+
+/// Why a seed gave no puzzle.
+#[derive(Clone, Copy)]
+pub enum Setback {
+    Impossible,
+    GivenUp,
+    Stopped(Stop),
+}
+
+/// The clues that a unique instance does not need.
+pub struct Redundancy {
+    pub answer: Answer,
+    pub clues: Vec<SpareClue>,
+    /// The unsolved puzzle, with those clues highlighted.
+    pub picture: Option<Picture>,
+    pub stop: Option<Stop>,
+}
+
+#[derive(Serialize)]
+pub struct SpareClue {
+    name: String,
+    value: String,
+    line: usize,
+    column: usize,
+}
+
+impl From<InputClue> for SpareClue {
+    fn from(clue: InputClue) -> Self {
+        let (line, column) = clue.source.line_and_column(clue.range.start);
+        Self { name: clue.name, value: clue.value, line, column }
+    }
+}
+
+impl Redundancy {
+    pub(super) fn text(&self) -> String {
+        let picture = self.picture.as_ref().map(|picture| format!("\n\n{}", drawn(picture)));
+        self.words() + &picture.unwrap_or_default()
+    }
+
+    pub(super) fn words(&self) -> String {
+        let count = counted(self.clues.len(), "clue");
+        let mut lines = vec![match (self.stop, self.clues.len()) {
+            (Some(why), _) => format!("unique, and at least {count} can each be dropped (stopped by {why})"),
+            (None, 0) => "unique, and every clue is needed".into(),
+            (None, 1) => "unique, and 1 clue can be dropped:".into(),
+            (None, _) => format!("unique, and {count} can each be dropped:"),
+        }];
+        for SpareClue { name, value, line, column } in &self.clues {
+            lines.push(printable(&format!("  {name} = {value}, at line {line}, column {column}")).into());
+        }
+        lines.join("\n")
+    }
+}
