@@ -42,11 +42,12 @@ impl Sum {
     /// Posts the total of distinct terms in a way that knows that they differ, if there is one.
     fn post_fused(&self, post: &mut Post) -> bool {
         let variables: Option<Vec<IntVar>> = self.terms.iter().map(Expr::as_variable).collect();
-        // A sum of two is pruned exactly as it is.
-        let variables = variables.filter(|variables| variables.len() > 2);
-        variables
-            .zip(self.bounds.constant_range())
-            .is_some_and(|(terms, (low, high))| post_by_sets(post, &terms, low, high))
+        let Some((terms, (low, high))) = variables.zip(self.bounds.constant_range()) else { return false };
+        // A sum of two is pruned exactly as it is, once neither can be half of it.
+        if terms.len() == 2 && low == high && low % 2 == 0 {
+            terms.iter().for_each(|x| post.require(&!Expr::from(*x).equals(low / 2)));
+        }
+        terms.len() > 2 && post_by_sets(post, &terms, low, high)
     }
 }
 
