@@ -77,14 +77,6 @@ enum Status<'a> {
         other: Solution<'a>,
         differences: &'a [String],
     },
-    #[serde(rename = "converted")]
-    Text {
-        input: &'a str,
-    },
-    #[serde(rename = "converted")]
-    Link {
-        link: &'a str,
-    },
     None,
     Stopped {
         by: &'static str,
@@ -95,6 +87,15 @@ enum Status<'a> {
     },
     Error {
         message: String,
+    },
+    /// It has no status, like all that `show` prints.
+    #[serde(untagged)]
+    Text {
+        input: &'a str,
+    },
+    #[serde(untagged)]
+    Link {
+        link: &'a str,
     },
     /// It writes its own status.
     #[serde(untagged)]

@@ -104,7 +104,8 @@ impl Ran {
         let parse = |line| {
             let mut value: Value = serde_json::from_str(line).unwrap();
             let record = value.as_object_mut().unwrap();
-            assert_eq!(record.remove("seconds").is_some_and(|seconds| seconds.is_f64()), record.contains_key("status"));
+            let is_about_an_instance = ["status", "instance"].iter().any(|&key| record.contains_key(key));
+            assert_eq!(record.remove("seconds").is_some_and(|seconds| seconds.is_f64()), is_about_an_instance);
             value
         };
         self.stdout.lines().map(parse).collect()

@@ -332,7 +332,11 @@ fn only_a_puzzle_with_the_same_rules_inherits_a_link() {
 fn a_variant_with_an_input_of_its_own_needs_no_name_for_the_unknown_clue() {
     for (puzzle, clue) in [("hashi", "island"), ("hitori", "number"), ("minesweeper", "clue"), ("shikaku", "clue")] {
         let input = format!(r#"[Chars(name: "{clue}", symbols: "12", first: 1)]"#);
-        let variant = parse(&Registry::standard(), &format!(r#"Puzzle(extends: "{puzzle}", input: {input})"#)).unwrap();
+        let variant = parse(
+            &Registry::standard(),
+            &format!(r#"Puzzle(extends: "{puzzle}", input: {input}, define: {{"total": "none"}})"#),
+        )
+        .unwrap();
         let count = |instance: Instance| Solver::new(instance.model()).count().unwrap().complete();
         assert_eq!(count(load(&variant, "11").unwrap()), count(load(&open(puzzle), "1 2\n1 1").unwrap()), "{puzzle}");
     }
@@ -399,7 +403,8 @@ fn show_converts_in_both_directions() {
     folder.run(&format!("show slitherlink {url} --text")).exits(0).prints(text);
     folder.run(&format!("show slitherlink board.txt {url} --link")).exits(0).prints(&format!("{url}\n{url}\n"));
     folder.feed("show slitherlink --link", text).exits(0).prints(&format!("{url}\n"));
-    assert_eq!(folder.run("show slitherlink board.txt --link --format json").exits(0).json()[0]["link"], url);
+    let record = &folder.run("show slitherlink board.txt --link --format json").exits(0).json()[0];
+    assert!(record["link"] == url && record.get("status").is_none(), "{record}");
     folder.feed("show slitherlink --link", "1 1\n5").exits(2).says("cannot hold the clue");
 }
 
