@@ -1,5 +1,7 @@
 //! The values that expressions take over all solutions, found by asking one solver for those not yet seen.
 
+use fastrand::Rng;
+
 use super::effort::{Effort, Rounds};
 use crate::expr::Expr;
 use crate::kernel::{Domain, IntVar, Ranges};
@@ -8,6 +10,12 @@ use crate::solver::{Assuming, Incremental};
 
 /// Each candidate takes a solution of its own to show, so of a term with more only the two ends are sought.
 const MOST_CANDIDATES: u64 = 1000;
+
+/// Fewer unseen values are as soon asked for one by one.
+const FEWEST_WISHES: usize = 16;
+
+/// About how many variables can be set in the time that a dead end takes.
+const STEPS_OF_A_CONFLICT: u64 = 100;
 
 /// A term, by its position, and some consecutive values that it may have.
 type Gap = (usize, (i64, i64));
@@ -47,12 +55,19 @@ impl Candidates {
 
     /// Finds which terms have one value, however long that takes. `variables` are the solver's for the terms.
     pub fn settle(&mut self, solver: &mut Incremental, variables: &[IntVar]) -> Result<(), Error> {
-        for (term, &x) in variables.iter().enumerate() {
-            for gap in solver.values(x).without(&self.seen[term]).0 {
-                if self.counts[term] == 1 {
-                    self.ask(solver, x, gap, u64::MAX)?;
+        self.roam(solver, variables, 1)?;
+        let mut unsettled: Vec<usize> = (0..variables.len()).collect();
+        let mut rounds = Rounds::new(solver.stats().conflicts, Effort::Exhaustive);
+        while !unsettled.is_empty() {
+            for term in std::mem::take(&mut unsettled) {
+                for gap in solver.values(variables[term]).without(&self.seen[term]).0 {
+                    if self.counts[term] == 1 && self.ask(solver, variables[term], gap, rounds.patience)?.is_none() {
+                        unsettled.push(term);
+                        break;
+                    }
                 }
             }
+            rounds.advance();
         }
         for (term, &x) in variables.iter().enumerate().filter(|&(term, _)| self.counts[term] > 1) {
             self.doubtful[term] = solver.values(x).without(&self.seen[term]);
@@ -63,19 +78,20 @@ impl Candidates {
 
     /// Goes on to the doubtful values of the others.
     pub fn refine(&mut self, solver: &mut Incremental, variables: &[IntVar], effort: Effort) -> Result<(), Error> {
+        self.roam(solver, variables, MOST_CANDIDATES)?;
         let mut gaps: Vec<Gap> = Vec::new();
         self.open.iter().for_each(|&term| gaps.extend(self.doubtful[term].0.iter().map(|&run| (term, run))));
-        let mut rounds = Rounds::new(solver.stats().conflicts);
+        let mut rounds = Rounds::new(solver.stats().conflicts, effort);
         while !gaps.is_empty() {
             gaps.reverse();
             let mut postponed = Vec::new();
             while let Some((term, run)) = gaps.pop() {
-                if effort == Effort::Bounded && rounds.are_over(solver.stats().conflicts) {
+                let Some(patience) = rounds.allowance(solver.stats().conflicts) else {
                     postponed.clear();
                     break;
-                }
+                };
                 let Some(run) = self.next_run(term, run, &mut gaps) else { continue };
-                match self.ask(solver, variables[term], run, rounds.patience)? {
+                match self.ask(solver, variables[term], run, patience)? {
                     Some(true) => gaps.push((term, run)),
                     Some(false) => self.doubtful[term] = self.doubtful[term].without(&Ranges::between(run.0, run.1)),
                     None => postponed.extend(halves(run).map(|half| (term, half))),
@@ -86,6 +102,37 @@ impl Candidates {
         }
         self.open.iter().for_each(|&term| self.doubtful[term] = self.doubtful[term].without(&self.seen[term]));
         Ok(())
+    }
+
+    /// Steers searches towards unseen values of all the small terms that have shown up to `most`, while that pays.
+    ///
+    /// A question about one value changes the last solution only nearby, and yet costs a pass over the whole board.
+    fn roam(&mut self, solver: &mut Incremental, variables: &[IntVar], most: u64) -> Result<(), Error> {
+        let mut rng = Rng::with_seed(0);
+        loop {
+            let mut wishes = Vec::new();
+            for &term in self.open.iter().filter(|&&term| self.counts[term] <= most) {
+                let x = variables[term];
+                if x.word().is_some() || x.as_flag().is_some() {
+                    let unseen = rng.choice(solver.values(x).without(&self.seen[term]).0);
+                    wishes.extend(unseen.map(|(low, high)| solver.equals(x, rng.i64(low..=high))));
+                }
+            }
+            if wishes.len() < FEWEST_WISHES {
+                return Ok(());
+            }
+            rng.shuffle(&mut wishes);
+            solver.suggest(&wishes);
+            let (shown, conflicts) = (self.counts.iter().sum::<u64>(), solver.stats().conflicts);
+            let Assuming::Solved(solution) = solver.solve_within(&[], wishes.len() as u64)?.or_stop()? else {
+                return Ok(());
+            };
+            self.note(&solution);
+            let (gain, cost) = (self.counts.iter().sum::<u64>() - shown, solver.stats().conflicts - conflicts);
+            if gain <= 2 + cost * STEPS_OF_A_CONFLICT / variables.len() as u64 {
+                return Ok(());
+            }
+        }
     }
 
     /// The part of `run` to ask about now, if any. The rest goes back on `gaps`.

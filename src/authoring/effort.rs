@@ -22,15 +22,17 @@ pub(super) struct Rounds {
 }
 
 impl Rounds {
-    pub fn new(conflicts: u64) -> Self {
-        Self { end: conflicts + 20_000, patience: 100 }
+    pub fn new(conflicts: u64, effort: Effort) -> Self {
+        let end = if effort == Effort::Bounded { conflicts + 20_000 } else { u64::MAX };
+        Self { end, patience: 10 }
     }
 
-    pub fn are_over(&self, conflicts: u64) -> bool {
-        conflicts >= self.end
+    /// The dead ends that the next question may take, unless the effort is spent. `conflicts` is the count so far.
+    pub fn allowance(&self, conflicts: u64) -> Option<u64> {
+        (conflicts < self.end).then(|| self.patience.min(self.end - conflicts))
     }
 
     pub fn advance(&mut self) {
-        self.patience = self.patience.saturating_mul(4);
+        self.patience = self.patience.saturating_mul(2);
     }
 }

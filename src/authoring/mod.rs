@@ -19,5 +19,3 @@ pub use hint::{Grade, Step, Walk, grade, hints};
 pub use redundant::redundant_clues;
 pub use switched::{Premise, Switched};
 pub use why::{Clash, Diagnosis, why};
-
-pub(crate) use hint::Grader;

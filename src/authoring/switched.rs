@@ -1,5 +1,7 @@
 //! An instance's model in which givens and rules can be switched off.
 
+use rustc_hash::FxHashSet;
+
 use crate::definition::{Instance, Statement};
 use crate::kernel::BoolVar;
 use crate::model::Model;
@@ -48,6 +50,12 @@ impl Switched {
         impose(&mut model, instance, premises.iter().zip(switches.iter().copied()));
         Self { model, switches }
     }
+}
+
+/// The slots of the variables that a statement is about.
+pub(super) fn slots_of(model: &Model, statement: &Statement) -> FxHashSet<u32> {
+    let constraints = &model.constraints[statement.constraints.clone()];
+    constraints.iter().flat_map(|own| own.constraint.scope()).map(|x| x.slot).collect()
 }
 
 /// Has each premise hold in `model`, a copy of the instance's, only where its Boolean does.

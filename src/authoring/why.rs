@@ -121,17 +121,17 @@ impl Shrinking<'_> {
     /// Tries to do without each premise in turn.
     fn shrink(&mut self, solver: &mut Incremental, switches: &[BoolVar], stats: &mut Stats) -> Result<(), Error> {
         switch_off(solver, switches, 0..switches.len(), &self.open);
-        let mut rounds = Rounds::new(solver.stats().conflicts);
+        let mut rounds = Rounds::new(solver.stats().conflicts, Effort::Bounded);
         while !self.open.is_empty() {
             for tried in self.open.clone().into_iter().rev() {
                 let others: Vec<usize> = self.open.iter().copied().filter(|&other| other != tried).collect();
                 if others.len() == self.open.len() {
                     continue;
                 }
-                let smaller = if !rounds.are_over(solver.stats().conflicts) {
+                let smaller = if let Some(patience) = rounds.allowance(solver.stats().conflicts) {
                     let assumptions: Vec<BoolVar> =
                         others.iter().map(|&other| switches[other]).chain([!switches[tried]]).collect();
-                    match solver.solve_within(&assumptions, rounds.patience)?.or_stop()? {
+                    match solver.solve_within(&assumptions, patience)?.or_stop()? {
                         Assuming::Solved(_) => None,
                         Assuming::Clash(clash) => Some(among(&others, switches, &clash)),
                         Assuming::Unknown => continue,

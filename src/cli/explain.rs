@@ -83,7 +83,7 @@ impl Inquiry<'_> {
             return Ok(Explanation::Solvable(self.answer(&solution)?).into());
         }
         let Some(clash) = clash else { return Ok(unexplained(&Verdict::None, stop)) };
-        let picture = self.drawing.map(|drawing| clash.picture(drawing));
+        let picture = self.drawing.map(|drawing| clash.picture(self.instance, drawing));
         let cause = |(position, Citation { says, definition, clue, .. })| Cause {
             kind: match clash.premises.get(position) {
                 Some(Premise::Given(_)) => "given",

@@ -136,8 +136,7 @@ impl Inquiry<'_> {
             Outcome::Stopped { why, so_far } => (so_far.unwrap_or_default(), Some(why)),
         };
         let cells: Vec<(i64, i64)> = clues.iter().filter_map(|clue| clue.point).collect();
-        let picture =
-            self.drawing.map(|drawing| drawing.progress(&vec![Vec::new(); drawing.terms().len()], &[], &cells));
+        let picture = self.drawing.map(|drawing| drawing.highlighted(&cells, &[]));
         Ok(Finding::Redundant(Box::new(Redundancy {
             answer,
             clues: clues.into_iter().map(Into::into).collect(),

@@ -126,7 +126,7 @@ impl Tile {
             _ if self.is_lit => AnsiColor::Black.on(AnsiColor::BrightYellow),
             Ink::Clue => Style::new(),
             Ink::Answer => AnsiColor::BrightBlue.on_default(),
-            Ink::Open | Ink::Focus => AnsiColor::Yellow.on_default(),
+            Ink::Open | Ink::Focus | Ink::Context => AnsiColor::Yellow.on_default(),
         }
     }
 }

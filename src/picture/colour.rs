@@ -16,6 +16,7 @@ impl Colour {
     pub(super) const OPEN: Self = Self(0xd97a00);
     pub(super) const OPEN_SHADE: Self = Self(0xffe9c4);
     pub(super) const FOCUS: Self = Self(0xffdf4d);
+    pub(super) const CONTEXT: Self = Self(0xfff6cf);
 
     pub const NAMED: [(&str, Self); 13] = [
         ("black", Self::BLACK),

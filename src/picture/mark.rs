@@ -115,6 +115,8 @@ pub(crate) enum Ink {
     Open,
     /// Look here.
     Focus,
+    /// This bears on what is in focus. A terminal has no shade for it.
+    Context,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -217,7 +219,7 @@ impl Mark {
     /// Marks are stacked by kind, so that a layer which a variant adds hides no number.
     pub(super) fn depth(&self) -> u8 {
         match (&self.figure, self.ink) {
-            (Figure::Fill(_) | Figure::Stroke(_, Pen::Glow), Ink::Open) => 0,
+            (Figure::Fill(_) | Figure::Stroke(_, Pen::Glow), Ink::Open) | (_, Ink::Context) => 0,
             (Figure::Fill(_) | Figure::Stroke(_, Pen::Glow), Ink::Focus) => 1,
             (Figure::Fill(_) | Figure::Stroke(_, Pen::Glow), _) => 2,
             (Figure::Stroke(_, Pen::Grid | Pen::DashedGrid | Pen::Cage), _) => 3,
@@ -234,6 +236,7 @@ impl Mark {
         let is_area = matches!(self.figure, Figure::Fill(_) | Figure::Stroke(_, Pen::Glow));
         match (self.ink, &self.figure) {
             (Ink::Focus, _) => Colour::FOCUS,
+            (Ink::Context, _) => Colour::CONTEXT,
             (Ink::Open, _) if is_area => Colour::OPEN_SHADE,
             (Ink::Open, _) => Colour::OPEN,
             _ if self.colour != Colour::BLACK => self.colour,

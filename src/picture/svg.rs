@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
 use super::outline::{self, Units};
@@ -68,8 +68,14 @@ pub fn document(title: &str, frame: Frame, body: &str) -> String {
 /// The elements that draw `picture`, and the room that they take.
 pub fn body(picture: &Picture) -> (String, Frame) {
     let has_cages = picture.marks.iter().any(|mark| matches!(mark.figure, Figure::Stroke(_, Pen::Cage)));
-    let mut writer =
-        Writer { lattice: picture.lattice, has_cages, out: String::new(), frame: None, grounds: FxHashMap::default() };
+    let mut writer = Writer {
+        lattice: picture.lattice,
+        has_cages,
+        out: String::new(),
+        frame: None,
+        grounds: FxHashMap::default(),
+        in_focus: FxHashSet::default(),
+    };
     for run in picture.marks.chunk_by(|a, b| a.ink == b.ink && a.colour == b.colour && is_alike(&a.figure, &b.figure)) {
         writer.run(run);
     }
@@ -120,6 +126,7 @@ struct Writer {
     frame: Option<Frame>,
     /// The colour that lies uppermost at the centre of a cell, where that is not the paper's.
     grounds: FxHashMap<(i64, i64), Colour>,
+    in_focus: FxHashSet<(i64, i64)>,
 }
 
 impl Writer {
@@ -163,7 +170,11 @@ impl Writer {
     fn cells(&mut self, run: &[Mark], data: &mut String) {
         for mark in run {
             let Figure::Fill(centre) = mark.figure else { continue };
-            outline::polygon(data, self.lattice.corners(centre));
+            self.in_focus.extend((mark.ink == Ink::Focus).then_some(centre.key()));
+            // A highlight shows as a frame round the shading that lies over it.
+            let is_framed = mark.ink != Ink::Focus && self.in_focus.contains(&centre.key());
+            let pitch = self.lattice.pitch * if is_framed { 0.7 } else { 1.0 };
+            outline::polygon(data, Lattice { pitch, ..self.lattice }.corners(centre));
             self.lattice.corners(centre).for_each(|corner| self.include(corner, Spot::default()));
             self.grounds.insert(centre.key(), mark.paint());
         }

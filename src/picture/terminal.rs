@@ -61,7 +61,7 @@ fn places(marks: &[Mark]) -> BTreeMap<(i64, i64), Place> {
     for mark in marks {
         let at = match &mark.figure {
             Figure::Symbol { at, .. } | Figure::Text { at, .. } | Figure::Pencil(at, _) => *at,
-            _ if matches!(mark.ink, Ink::Clue | Ink::Answer) => continue,
+            _ if matches!(mark.ink, Ink::Clue | Ink::Answer | Ink::Context) => continue,
             Figure::Fill(at) => *at,
             Figure::Stroke(path, _) => Spot::middle(path),
         };
@@ -216,7 +216,7 @@ impl Painter {
     }
 
     fn stroke(&mut self, path: &[Spot], pen: Pen, ink: Ink) {
-        if matches!(ink, Ink::Open | Ink::Focus) {
+        if !matches!(ink, Ink::Clue | Ink::Answer) {
             return;
         }
         let ends = self.positions(path, pen);

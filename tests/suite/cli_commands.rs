@@ -135,7 +135,9 @@ fn the_template_does_what_its_comments_say() {
     assert_eq!(folder.run("show mine.ron --format json").json()[0]["name"], r#""Mine"\"#);
     let commands: Vec<_> = template.lines().filter_map(|line| line.strip_prefix("//   pleiad ")).collect();
     let printed: Vec<_> = commands.iter().map(|command| folder.run(command).exits(0).stdout).collect();
-    assert_eq!(printed, ["1 2 3\n2 3 1\n3 1 2\n", "unique\n", "mine.ron: 1 example passed\n"]);
+    assert_eq!(printed[..2], ["1 2 3\n2 3 1\n3 1 2\n", "unique\n"]);
+    assert_eq!(printed[2].lines().nth(1), Some("┃ 1 │   │   ┃"));
+    assert_eq!(printed.last().unwrap(), "mine.ron: 1 example passed\n");
     folder.feed("count mine.ron -p diagonal=true", "3 3\n- - -\n- - -\n- - -").prints("6\n");
 }
 

@@ -24,6 +24,9 @@ fn random_definition(rng: &mut Rng) -> String {
             format!(r#"Cardinality(of: "b[[{i}, {j}, {k}]]", eq: {})"#, 1 + n % 2),
             format!(r#"Require("x[{i}] < x[{j}] or b[{k}]")"#),
             format!(r#"Require("x[{i}] < x[{j}]")"#),
+            // These two alone forbid most givens.
+            format!(r#"Require("x[{i}] == {n}")"#),
+            format!(r#"Require(each: "m in [{i}, {j}]", that: "x[m] > x[{k}]")"#),
             format!(r#"Require("rise[{i}] != b[{j}]")"#),
             format!(r#"Require(each: "m in [{i}, {j}]", that: "rise[m] or x[m] == {n}")"#),
             format!(r#"Require("wide == 30 * x[{i}] + x[{j}] * b[{k}]")"#),
@@ -154,7 +157,7 @@ fn a_deduction_agrees_with_the_list_of_all_solutions() {
 #[test]
 fn terms_may_be_settled_where_their_variables_are_not() {
     let mut instance =
-        load(r#"Puzzle(variables: {"x": Int(over: "range(2)", min: 0, max: 3)}, rules: [Sum("x", eq: 3)])"#);
+        load(r#"Puzzle(variables: {"x": Int(over: "range(2)", min: 0, max: 3)}, rules: [Sum(of: "x", eq: 3)])"#);
     let x: Vec<IntVar> = instance.lookup("x").unwrap();
     let terms = [x[0].equals(x[1]), x[0] - x[1], x[0].div_floor(x[1])];
     let deduction = deduce_terms(&instance, &terms, Effort::Bounded, &Limits::default()).unwrap().complete().unwrap();
@@ -202,7 +205,9 @@ fn check_walk(name: &str, instance: &Instance, method: Method) -> Option<Grade> 
     assert!(!is_possible(instance, &all, [!Expr::all(facts.chain(told.clone()))], method), "a fact is false in {name}");
 
     let deduction = deduce(instance, Effort::Bounded, limits).unwrap().complete().unwrap();
-    let settled = deduction.facts.iter().filter(|fact| fact.value().is_some()).map(Fact::condition);
+    let is_piece = |fact: &Fact| ["box[", "ship["].iter().any(|name| fact.place().starts_with(name));
+    let is_owed = |fact: &&Fact| fact.value().is_some_and(|value| value == 1 || !is_piece(fact));
+    let settled = deduction.facts.iter().filter(is_owed).map(Fact::condition);
     let doubt = told.into_iter().chain([!Expr::all(settled)]);
     assert!(
         !is_possible(instance, &all[..instance.givens().count()], doubt, Method::Auto),
@@ -244,13 +249,55 @@ fn each_grade_needs_its_kind_of_reasoning() {
     assert_eq!(grade_of(1, pigeons), Some(Grade::Expert));
 }
 
+fn draft(puzzle: &str, text: &str) -> Instance {
+    let definition = Definition::open(&Registry::standard(), puzzle).unwrap();
+    definition.instantiate(&[], Some(&Source::new("draft", text)), &Limits::default()).unwrap()
+}
+
+fn steps(instance: &Instance) -> Vec<Step> {
+    hints(instance, usize::MAX, &Limits::default()).unwrap().complete().unwrap().steps
+}
+
+#[test]
+fn two_different_numbers_are_not_half_of_their_sum() {
+    let instance = load(
+        r#"Puzzle(variables: {"x": Int(min: 1, max: 2), "y": Int(min: 1, max: 3)},
+                  rules: [Sum(of: "[x, y]", eq: 4, distinct: true)])"#,
+    );
+    assert_eq!(grade(&instance, Grade::Easy, &Limits::default()).unwrap(), Some(Grade::Easy));
+}
+
+#[test]
+fn a_piece_is_struck_out_only_where_a_step_needs_that() {
+    let told = steps(&draft("shikaku", "2 3\n2 - -\n- - 4\n"));
+    assert!(told.iter().flat_map(|step| &step.concludes).all(|fact| fact.value() == Some(1)), "{told:?}");
+    assert_eq!(told.iter().map(|step| step.concludes.len()).sum::<usize>(), 2);
+}
+
+#[test]
+fn what_the_clues_say_of_their_own_cells_is_one_step() {
+    let told = steps(&draft("kuromasu", "4 4\n- - - -\n- 2 - -\n- - - -\n4 - - -\n"));
+    assert_eq!(format!("{:?}", told[0].concludes), "[(1, 1) is not shaded, (3, 0) is not shaded]");
+}
+
+#[test]
+fn a_clash_shows_its_clues_its_lines_and_nothing_of_the_answer() {
+    let picture = |puzzle, text| {
+        let instance = draft(puzzle, text);
+        let clash = why(&instance, Effort::Bounded, &Limits::default()).unwrap().complete().unwrap().clash.unwrap();
+        clash.picture(&instance, &instance.drawing(&Limits::default()).unwrap()).text()
+    };
+    let twins = picture("sudoku", "4 4\n1 - 1 -\n- - - -\n- - - -\n- - - -\n");
+    assert_eq!(twins.lines().nth(1), Some("┃[1]│   ┃[1]│   ┃"));
+    assert_eq!(picture("nonogram", "2 2\n1\n1\n3\n1\n").matches('*').count(), 2);
+    assert!(!picture("lits", "2 3\na a b\na a b\n").contains('█'));
+}
+
 #[test]
 fn a_hidden_single_is_easy() {
-    let definition = Definition::open(&Registry::standard(), "sudoku").unwrap();
     let mut cells = ['.'; 81];
     [(1, 3), (2, 6), (3, 1), (6, 2)].into_iter().for_each(|(row, col)| cells[9 * row + col] = '7');
-    let draft = Source::new("draft", String::from_iter(cells));
-    let instance = definition.instantiate(&[], Some(&draft), &Limits::default()).unwrap();
+    let instance = draft("sudoku", &String::from_iter(cells));
     let walk = hints(&instance, 1, &Limits::default()).unwrap().complete().unwrap();
     assert_eq!((walk.steps[0].grade, walk.steps[0].concludes[0].to_string().as_str()), (Grade::Easy, "(0, 0) is 7"));
 }

@@ -3,6 +3,7 @@
 mod catalogue_page;
 mod cli_batches;
 mod cli_commands;
+mod cli_deductions;
 mod cli_failures;
 mod cli_parallel;
 mod cli_pictures;

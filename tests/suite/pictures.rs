@@ -191,7 +191,7 @@ fn partial_knowledge_shows_candidates_and_what_is_ruled_out() {
     assert_eq!(names, ["n[(0, 0)]", "n[(0, 1)]", "on[(0, 2)]", "on[(0, 3)]"]);
     let candidates = [vec![4], vec![1, 5, 9], vec![0], vec![0, 1]];
     assert_eq!(drawing.partial(&candidates).text().lines().nth(1), Some("┃ 4 │159│   │ ? ┃"));
-    assert_eq!(drawing.progress(&candidates, &[0], &[]).text().lines().nth(1), Some("┃[4]│159│ · │   ┃"));
+    assert_eq!(drawing.progress(&candidates, &[0]).text().lines().nth(1), Some("┃[4]│159│ · │   ┃"));
 }
 
 #[test]

@@ -3,11 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use rustc_hash::FxHashSet;
-
 use super::sheet::{Rulebook, Sheet};
 use super::trace::Grounds;
-use crate::authoring::Premise;
 use crate::definition::Instance;
 use crate::kernel::{BoolVar, Limits, State, Stop};
 use crate::model::Error;
@@ -107,53 +104,15 @@ impl Scout {
     }
 }
 
-/// Grades an instance, or many that each lack some of its premises, with one network.
-pub(crate) struct Grader<'i> {
-    instance: &'i Instance,
-    book: Rulebook,
-    sheet: Sheet,
-}
-
-impl<'i> Grader<'i> {
-    pub fn new(instance: &'i Instance, limits: &Limits) -> Result<Self, Error> {
-        let book = Rulebook::new(instance);
-        Ok(Self { instance, sheet: Sheet::new(&book, limits)?, book })
-    }
-
-    /// The hardest step, if steps up to `ceiling` settle every answer without `dropped`. It takes no expert step.
-    pub fn grade(&mut self, dropped: &[Premise], ceiling: Grade) -> Result<Option<Grade>, Error> {
-        let (mut rules, mut givens) = (FxHashSet::default(), FxHashSet::default());
-        for premise in dropped {
-            match premise {
-                Premise::Given(given) => givens.insert(self.instance.given_position(*given)),
-                Premise::Rule(statement) => rules.insert(statement.constraints.start),
-            };
-        }
-        let switches = self.book.switches.iter().zip(&self.book.statements);
-        let switches: Vec<_> =
-            switches.map(|(switch, own)| switch.is(!rules.contains(&own.constraints.start))).collect();
-        let kept = self.book.givens.iter().enumerate().filter(|(position, _)| !givens.contains(position));
-        let givens: Vec<_> = kept.map(|(_, &given)| given).collect();
-        self.book.guard(&mut self.sheet, |sheet| {
-            let (mut scout, mut stands) = (Scout::default(), sheet.clear()? && sheet.begin(&switches, &givens)?);
-            while stands && !sheet.is_solved() {
-                let step = if ceiling > Grade::Easy { scout.next(sheet)? } else { None };
-                let Some(step) = step.filter(|step| step.grade() <= ceiling) else { return Ok(None) };
-                stands = sheet.write(&[!step.supposed])?;
-            }
-            Ok(stands.then_some(scout.hardest))
-        })
-    }
-}
-
 /// The grade of an instance that has one solution and needs no step above `ceiling`; `None` for any other.
 ///
 /// It takes the steps that [`hints`](super::hints) does, but words none of them, and gives up at the first that is
 /// too hard. A limit gives [`Error::Stopped`].
 pub fn grade(instance: &Instance, ceiling: Grade, limits: &Limits) -> Result<Option<Grade>, Error> {
-    let mut grader = Grader::new(instance, limits)?;
-    let grade = grader.grade(&[], ceiling)?;
-    let store = &grader.sheet.engine.store;
+    let book = Rulebook::new(instance);
+    let mut sheet = Sheet::new(&book, limits)?;
+    let grade = book.guard(&mut sheet, |sheet| Ok(hardest_step(&book, sheet, ceiling)?))?;
+    let store = &sheet.engine.store;
     let is_full = instance.model().variables.iter().all(|&x| store.is_fixed(x));
     // With a helper still open, the settled answers may yet belong to no solution.
     if grade.map_or(ceiling < Grade::Expert, |_| is_full) {
@@ -161,4 +120,15 @@ pub fn grade(instance: &Instance, ceiling: Grade, limits: &Limits) -> Result<Opt
     }
     let verdict = Solver::new(instance.model()).limits(limits.clone()).check().and_then(Outcome::or_stop)?;
     Ok(matches!(verdict, Verdict::Unique(_)).then(|| grade.unwrap_or(Grade::Expert)))
+}
+
+/// The hardest step, if steps up to `ceiling` settle every answer. It takes no expert step.
+fn hardest_step(book: &Rulebook, sheet: &mut Sheet, ceiling: Grade) -> Result<Option<Grade>, Stop> {
+    let (mut scout, mut stands) = (Scout::default(), sheet.start()? && sheet.begin(&book.switches, &book.givens)?);
+    while stands && !sheet.is_solved() {
+        let step = if ceiling > Grade::Easy { scout.next(sheet)? } else { None };
+        let Some(step) = step.filter(|step| step.grade() <= ceiling) else { return Ok(None) };
+        stands = sheet.write(&[!step.supposed])?;
+    }
+    Ok(stands.then_some(scout.hardest))
 }

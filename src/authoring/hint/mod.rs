@@ -14,13 +14,12 @@ mod trace;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use grade::Grader;
 pub use grade::{Grade, grade};
 pub(super) use sheet::shallow_clash;
 
 use super::deduce::{Deduction, check};
 use crate::definition::{Fact, Instance, Statement};
-use crate::kernel::Limits;
+use crate::kernel::{BoolVar, Limits};
 use crate::model::Error;
 use crate::solver::{Outcome, Stats, Verdict};
 use expert::Expert;
@@ -105,7 +104,7 @@ struct Guide<'b> {
     story: Story<'b>,
     scout: Scout,
     expert: Option<Expert<'b>>,
-    /// What all solutions agree on. That can take long to find, so it waits until easy steps run out.
+    /// What all solutions agree on. That can take long to find, so it waits until no step is at hand.
     agreed: Deduction,
 }
 
@@ -117,7 +116,7 @@ impl<'b> Guide<'b> {
         verdict: Verdict,
         limits: &'b Limits,
     ) -> Result<Self, Error> {
-        let stands = sheet.clear()?;
+        let stands = sheet.start()?;
         let mut story = Story::new(book, sheet);
         Self::expect(stands && sheet.begin(&book.switches, &book.givens)?, book, sheet)?;
         story.read(sheet, false);
@@ -139,7 +138,7 @@ impl<'b> Guide<'b> {
     fn tell(&mut self, sheet: &mut Sheet, limit: usize, tellings: &mut Vec<Telling>) -> Result<bool, Error> {
         let (mut untold, answers) = (0, sheet.answers);
         loop {
-            untold = (untold..answers).find(|&place| !self.story.is_told(place)).unwrap_or(answers);
+            untold = (untold..answers).find(|&place| !self.story.is_done_with(place)).unwrap_or(answers);
             // A step that raises the grade is always told, though the answers may not need it.
             let hardest = || tellings.iter().map(|telling| telling.reason.grade).max().unwrap_or_default();
             if untold == answers && hardest() == self.scout.hardest {
@@ -158,17 +157,14 @@ impl<'b> Guide<'b> {
 
     /// Goes on where no rule forces anything more. False if all that the solutions agree on is settled.
     fn leap(&mut self, sheet: &mut Sheet) -> Result<bool, Error> {
-        if self.agreed.facts.is_empty() {
-            self.agreed.complete(self.instance, &[], None, self.limits)?;
-        }
-        let forced = self.agreed.facts.iter().enumerate().filter_map(|(place, fact)| Some((place, fact.value()?)));
-        let is_open = |&(place, _): &(usize, i64)| !sheet.notation.handles[place].is_settled(&sheet.engine.store);
-        let open: Vec<(usize, i64)> = forced.filter(is_open).collect();
-        if open.is_empty() {
+        let hardest = self.scout.hardest;
+        let refutation = self.scout.next(sheet)?;
+        let settles = refutation.as_ref().is_some_and(|refutation| self.settles_an_answer(!refutation.supposed, sheet));
+        let open = if settles { Vec::new() } else { self.forced(sheet)? };
+        if !settles && open.is_empty() {
             return Ok(false);
         }
-        let hardest = self.scout.hardest;
-        let (fact, reason) = match self.scout.next(sheet)? {
+        let (fact, reason) = match refutation {
             Some(refutation) => (!refutation.supposed, Reason::of(refutation.grade(), refutation.grounds, sheet)),
             None => {
                 let expert = match &mut self.expert {
@@ -183,6 +179,27 @@ impl<'b> Guide<'b> {
         Self::expect(sheet.write(&[fact])?, self.book, sheet)?;
         self.story.read(sheet, self.scout.hardest > hardest);
         Ok(true)
+    }
+
+    fn settles_an_answer(&self, fact: BoolVar, sheet: &Sheet) -> bool {
+        let store = &sheet.engine.store;
+        sheet.notation.mark(fact, store).is_some_and(|(place, values)| {
+            let value = sheet.notation.handles[place].values(store).intersection(&values).single();
+            place < sheet.answers && value.is_some_and(|value| self.book.places[place].is_told_of(value))
+        })
+    }
+
+    /// The answers that the sheet leaves open though all solutions agree on them, each with its value.
+    fn forced(&mut self, sheet: &Sheet) -> Result<Vec<(usize, i64)>, Error> {
+        if self.agreed.facts.is_empty() {
+            self.agreed.complete(self.instance, &[], None, self.limits)?;
+        }
+        let forced = self.agreed.facts.iter().enumerate().filter_map(|(place, fact)| Some((place, fact.value()?)));
+        let is_open = |&(place, _): &(usize, i64)| !sheet.notation.handles[place].is_settled(&sheet.engine.store);
+        // Only to prove a solution unique is a piece worth striking out for its own sake.
+        let is_unique = matches!(self.agreed.verdict, Verdict::Unique(_));
+        let matters = |&(place, value): &(usize, i64)| is_unique || self.book.places[place].is_told_of(value);
+        Ok(forced.filter(is_open).filter(matters).collect())
     }
 }
 

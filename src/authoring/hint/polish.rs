@@ -22,7 +22,7 @@ pub(super) fn polish(book: &Rulebook, tellings: &mut [Telling], limits: &Limits)
     };
     let Some(last) = tellings.iter().rposition(is_rough) else { return Ok(()) };
     book.guard(&mut Sheet::new(book, limits)?, |sheet| {
-        let mut stands = sheet.clear()? && sheet.begin(&[], &book.givens)?;
+        let mut stands = sheet.start()? && sheet.begin(&[], &book.givens)?;
         for telling in &mut tellings[..=last] {
             if stands && is_rough(telling) && sheet.engine.meter.work < MOST_WORK {
                 trim(book, sheet, telling)?;

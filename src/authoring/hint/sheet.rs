@@ -46,8 +46,6 @@ pub(super) struct Sheet {
     tracer: Tracer,
     /// The answers come first among the places.
     pub answers: usize,
-    /// Whether the root stands, once that has been tried.
-    root: Option<bool>,
     /// By slot: the values that have been reached from some supposition with no conflict.
     survivors: Vec<u64>,
     pub suppositions: u64,
@@ -65,21 +63,18 @@ impl Sheet {
             engine: Engine::new(network, meter),
             tracer: Tracer::new(book.model.switches.clone()),
             answers: book.places.partition_point(|place| place.standing() == Standing::Answer),
-            root: None,
             survivors: Vec::new(),
             suppositions: 0,
             refutations: 0,
         })
     }
 
-    /// Rubs everything out. False if there is no solution even so.
-    pub fn clear(&mut self) -> Result<bool, Stop> {
-        self.engine.backtrack(0);
-        let root = self.root.map_or_else(|| stands(self.engine.start()), Ok)?;
-        Ok(*self.root.insert(root))
+    /// Propagates what holds with no rule. False if there is no solution even so.
+    pub fn start(&mut self) -> Result<bool, Stop> {
+        stands(self.engine.start())
     }
 
-    /// Sets the switches and the givens on a clear sheet. False if that leads to a conflict.
+    /// Sets the switches and the givens on a sheet that has just started. False if that leads to a conflict.
     ///
     /// The rules wake first, so that what follows straight from the givens comes before what follows from that.
     pub fn begin(&mut self, switches: &[BoolVar], givens: &[(IntVar, i64)]) -> Result<bool, Stop> {
@@ -182,7 +177,7 @@ pub(in crate::authoring) fn shallow_clash(
     let (statements, places) = (Vec::new(), Vec::new());
     let book = Rulebook { model: model.clone(), statements, switches: Vec::new(), givens: Vec::new(), places };
     book.guard(&mut Sheet::new(&book, limits)?, |sheet| {
-        if !sheet.clear()? {
+        if !sheet.start()? {
             return Ok(Some(Vec::new()));
         }
         let stands = sheet.begin(&switches[givens..], &[])? && sheet.write(&switches[..givens])?;

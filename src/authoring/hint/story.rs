@@ -4,7 +4,7 @@
 //! the goals, and a narrowing is told only if a goal needs it and it takes more than a look at settled places.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,8 +12,12 @@ use super::Grade;
 use super::notation::Mark;
 use super::sheet::{Rulebook, Sheet};
 use super::trace::Grounds;
+use crate::authoring::switched::slots_of;
 use crate::definition::Standing;
 use crate::kernel::{Ranges, Stop};
+
+/// A step that would take more rules has the candidates that it strikes out told first.
+const MOST_RULES: usize = 8;
 
 /// Why something holds.
 #[derive(Clone, Default)]
@@ -112,12 +116,12 @@ pub(super) struct Story<'b> {
     stirred: Vec<usize>,
     ready: BinaryHeap<Reverse<(Rank, usize, usize)>>,
     themes: FxHashMap<Theme, Vec<usize>>,
-    /// By statement: whether it is about few enough variables that all it forces is seen at a glance.
-    is_local: Vec<Option<bool>>,
+    /// By statement: how many variables it is about.
+    breadths: Vec<Option<usize>>,
 }
 
 impl<'b> Story<'b> {
-    /// The sheet is clear.
+    /// The sheet has just started.
     pub fn new(book: &'b Rulebook, sheet: &mut Sheet) -> Self {
         let store = &mut sheet.engine.store;
         let left: Vec<Ranges> = sheet.notation.handles.iter().map(|handle| handle.values(store)).collect();
@@ -139,12 +143,17 @@ impl<'b> Story<'b> {
             stirred: Vec::new(),
             ready: BinaryHeap::new(),
             themes: FxHashMap::default(),
-            is_local: vec![None; book.statements.len()],
+            breadths: vec![None; book.statements.len()],
         }
     }
 
-    pub fn is_told(&self, place: usize) -> bool {
+    fn is_told(&self, place: usize) -> bool {
         self.told[place].single().is_some()
+    }
+
+    /// Whether the place is settled, and no step is owed for that.
+    pub fn is_done_with(&self, place: usize) -> bool {
+        self.is_told(place) || self.left[place].single().is_some_and(|value| !self.book.places[place].is_told_of(value))
     }
 
     /// Gives the reason for the next change on the trail.
@@ -162,7 +171,7 @@ impl<'b> Story<'b> {
                 continue;
             }
             self.left[place] = self.left[place].intersection(&allows);
-            if self.left[place].single().is_some() {
+            if self.left[place].single().is_some_and(|value| self.book.places[place].is_told_of(value)) {
                 self.goal((place, self.left[place].clone()), position);
             } else if insists && position == first {
                 self.goal((place, allows.clone()), position);
@@ -264,25 +273,38 @@ impl<'b> Story<'b> {
     /// The step to `mark`, or else what has to be told before it.
     fn telling(&self, mark: &Mark, sheet: &mut Sheet) -> Result<Telling, Vec<Mark>> {
         let (mut reason, supposes) = self.nearest_reason(mark, sheet)?;
-        let mut needs = Vec::new();
-        for fact in std::mem::take(&mut reason.facts) {
+        let (mut needs, mut struck_out, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let mut unread = VecDeque::from(std::mem::take(&mut reason.facts));
+        while let Some(fact) = unread.pop_front() {
             if self.is_known(&fact) {
                 reason.facts.push(fact);
                 continue;
             }
-            let is_plain = |own: &Reason| own.grade == Grade::Easy && own.facts.iter().all(|fact| self.is_known(fact));
-            match self.nearest_reason(&fact, sheet).ok().map(|(own, _)| own).filter(is_plain) {
-                Some(own) if !own.rules.is_empty() && self.is_news(&fact) => needs.push(fact),
+            if !seen.insert(fact.clone()) {
+                continue;
+            }
+            let own = self.nearest_reason(&fact, sheet).ok().map(|(own, _)| own).filter(|own| own.grade == Grade::Easy);
+            let is_plain = |own: &Reason| own.facts.iter().all(|fact| self.is_known(fact));
+            match own {
+                Some(own) if is_plain(&own) && !own.rules.is_empty() && self.is_news(&fact) => needs.push(fact),
                 // Beside a supposition, a pencil mark is clearer than the rule that made it.
-                Some(_) if supposes.is_some() => reason.facts.push(fact),
-                Some(own) => reason.add(own),
-                None => needs.push(fact),
+                Some(own) if is_plain(&own) && supposes.is_some() => reason.facts.push(fact),
+                Some(own) if is_plain(&own) => {
+                    struck_out.extend((!own.rules.is_empty()).then_some(fact));
+                    reason.add(own);
+                }
+                // A candidate that goes by definition is no step.
+                Some(own) if own.rules.is_empty() && !self.is_news(&fact) => unread.extend(own.facts),
+                _ => needs.push(fact),
             }
         }
         for (place, values) in reason.facts.iter_mut().filter(|(place, _)| self.is_told(*place)) {
             values.clone_from(&self.told[*place]);
         }
         reason.tidy();
+        if needs.is_empty() && reason.rules.len() > MOST_RULES {
+            needs = struck_out;
+        }
         if needs.is_empty() { Ok(Telling { concludes: vec![mark.clone()], supposes, reason }) } else { Err(needs) }
     }
 
@@ -322,7 +344,7 @@ impl<'b> Story<'b> {
     /// Whether `mark` settles its place, other than by striking out one of many pieces.
     fn is_news(&self, (place, values): &Mark) -> bool {
         let value = values.intersection(&self.told[*place]).single();
-        value.is_some_and(|value| value == 1 || !self.book.places[*place].is_piece())
+        value.is_some_and(|value| self.book.places[*place].is_told_of(value))
     }
 
     fn rank(&self, mark: &Mark, reason: &Reason) -> Rank {
@@ -338,27 +360,24 @@ impl<'b> Story<'b> {
         }
     }
 
-    /// Only steps of one statement or none are told together, so that each conclusion has a plain reason.
+    /// Only steps of one statement each, or none, are told together, so that each conclusion has a plain reason.
     fn themes_of(&mut self, reason: &Reason) -> Vec<Theme> {
         match reason.rules[..] {
             [] if reason.grade == Grade::Easy => vec![Theme::Statement(None)],
             [only] if reason.grade == Grade::Easy => {
-                let is_local = self.is_local(only);
+                // All that a statement about few variables forces is seen at a glance.
+                let breadth = self.breadth(only);
+                let is_local = breadth <= 16.max((self.book.model.variables.len() - self.book.switches.len()) / 4);
                 let shared = Theme::RuleAndFacts(self.book.statements[only].rule, reason.facts.clone());
-                let shared = (!reason.facts.is_empty() || !is_local).then_some(shared);
+                let shared = (!reason.facts.is_empty() || !is_local || breadth == 1).then_some(shared);
                 is_local.then_some(Theme::Statement(Some(only))).into_iter().chain(shared).collect()
             }
             _ => Vec::new(),
         }
     }
 
-    fn is_local(&mut self, statement: usize) -> bool {
-        *self.is_local[statement].get_or_insert_with(|| {
-            let Rulebook { model, statements, switches, .. } = self.book;
-            let constraints = &model.constraints[statements[statement].constraints.clone()];
-            let scope: FxHashSet<u32> =
-                constraints.iter().flat_map(|own| own.constraint.scope()).map(|x| x.slot).collect();
-            scope.len() <= 16.max((model.variables.len() - switches.len()) / 4)
-        })
+    fn breadth(&mut self, statement: usize) -> usize {
+        *self.breadths[statement]
+            .get_or_insert_with(|| slots_of(&self.book.model, &self.book.statements[statement]).len())
     }
 }

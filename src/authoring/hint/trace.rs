@@ -36,6 +36,11 @@ impl Tracer {
         engine.history.extend(&engine.store);
         self.reasons.push(!refused);
         engine.explain(reason, end, refused, &mut self.reasons);
+        // Tracing ends at a switch, but one that could not be set was turned off by other rules.
+        if self.switches.contains(&refused.slot) {
+            let turned_off = engine.history.changes(refused.slot).next();
+            turned_off.into_iter().for_each(|position| self.explain(engine, position));
+        }
         self.follow(engine, notation, start, end)
     }
 

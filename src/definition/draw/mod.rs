@@ -27,7 +27,7 @@ use super::{Diagnostic, Instance, values};
 use crate::expr::Expr;
 use crate::kernel::Limits;
 use crate::model::Solution;
-use crate::picture::{Mark, Picture};
+use crate::picture::{Ink, Mark, Picture};
 
 /// The `draw` of an [`Instance`], from which to make its [`Picture`]s.
 pub struct Drawing<'a> {
@@ -107,7 +107,17 @@ impl<'a> Drawing<'a> {
 
     /// The puzzle as it is set: the board, the clues, and what `given` fixes.
     pub fn unsolved(&self) -> Picture {
-        self.paint(View::Unsolved, &[], &[], &[])
+        self.highlighted(&[], &[])
+    }
+
+    /// As [`unsolved`](Self::unsolved), with a highlight on `cells` and a faint one on `context`: rows and columns.
+    pub fn highlighted(&self, cells: &[(i64, i64)], context: &[(i64, i64)]) -> Picture {
+        let mut painter = self.paint(View::Unsolved, &[], &[]);
+        for (cells, ink) in [(cells, Ink::Focus), (context, Ink::Context)] {
+            let points = cells.iter().filter_map(|&(row, col)| Point::new(row, col).and_then(within_reach).ok());
+            painter.highlight(&self.scene, points, ink);
+        }
+        self.picture(painter)
     }
 
     /// The puzzle with a solution of its model filled in.
@@ -135,23 +145,21 @@ impl<'a> Drawing<'a> {
     ///
     /// `candidates` has, for each of the [`terms`](Self::terms), the values that it may take, or none if they are not known.
     pub fn partial(&self, candidates: &[Vec<i64>]) -> Picture {
-        self.paint(View::Partial, candidates, &[], &[])
+        self.picture(self.paint(View::Partial, candidates, &[]))
     }
 
     /// A half-solved sheet, with a dot or a cross for what is ruled out. `candidates` is as for [`partial`](Self::partial).
     ///
-    /// It highlights the terms at the positions `terms`, and the `cells`, each of which is a row and a column.
-    pub fn progress(&self, candidates: &[Vec<i64>], terms: &[usize], cells: &[(i64, i64)]) -> Picture {
-        self.paint(View::Progress, candidates, terms, cells)
+    /// It highlights the terms at the positions `focus`.
+    pub fn progress(&self, candidates: &[Vec<i64>], focus: &[usize]) -> Picture {
+        self.picture(self.paint(View::Progress, candidates, focus))
     }
 
-    fn paint(&self, view: View, candidates: &[Vec<i64>], terms: &[usize], cells: &[(i64, i64)]) -> Picture {
+    fn paint(&self, view: View, candidates: &[Vec<i64>], focus: &[usize]) -> Painter<'_> {
         let mut painter = Painter::new(&self.stage, view, &self.board);
         let of = |term: usize| candidates.get(term).map_or(&[][..], Vec::as_slice);
-        painter.scene(&self.scene, of, &terms.iter().copied().collect());
-        let cells = cells.iter().filter_map(|&(row, col)| Point::new(row, col).and_then(within_reach).ok());
-        cells.for_each(|cell| painter.highlight(cell));
-        self.picture(painter)
+        painter.scene(&self.scene, of, &focus.iter().copied().collect());
+        painter
     }
 
     fn picture(&self, painter: Painter) -> Picture {

@@ -1,6 +1,6 @@
 //! From a scene, and what is known of its terms, to marks.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layer::{BoardStyle, Kind, Paint, Style};
 use super::scene::{Content, Item, Scene};
@@ -79,16 +79,30 @@ impl<'a> Painter<'a> {
         }
     }
 
-    pub fn highlight(&mut self, cell: Point) {
-        self.tint_cell(self.stage.centre(cell), Ink::Focus);
+    /// A point at which a clue stands on a corner means that corner, and any other a cell.
+    pub fn highlight(&mut self, scene: &Scene, points: impl Iterator<Item = Point>, ink: Ink) {
+        let on_corners = scene.items.iter().filter(|item| item.source.style.on_corners && !item.source.is_answer);
+        let corners: FxHashMap<Point, Spot> =
+            on_corners.filter_map(|item| Some((item.key.as_point()?, item.path[0]))).collect();
+        for point in points {
+            match corners.get(&point) {
+                Some(&corner) => self.tint_disc(corner, 95, ink),
+                None => self.tint_cell(self.stage.centre(point), ink),
+            }
+        }
     }
 
     fn tint_cell(&mut self, at: Spot, ink: Ink) {
-        self.marks.push(if self.stage.style == BoardStyle::Blank || self.stage.frame.is_none() {
-            Mark::new(Figure::Stroke(Path::from_elem(at, 1), Pen::Line(Line { width: 120, ..Line::PLAIN })), ink)
+        if self.stage.style == BoardStyle::Blank || self.stage.frame.is_none() {
+            self.tint_disc(at, 120, ink);
         } else {
-            Mark::new(Figure::Fill(at), ink)
-        });
+            self.marks.push(Mark::new(Figure::Fill(at), ink));
+        }
+    }
+
+    fn tint_disc(&mut self, at: Spot, width: u32, ink: Ink) {
+        self.marks
+            .push(Mark::new(Figure::Stroke(Path::from_elem(at, 1), Pen::Line(Line { width, ..Line::PLAIN })), ink));
     }
 
     fn tint(&mut self, item: &Item, ink: Ink) {

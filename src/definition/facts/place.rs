@@ -62,6 +62,11 @@ impl Place {
         self.family.has_pieces && matches!(self.content, Content::Truth(_))
     }
 
+    /// Whether a person would note that it has `value`. Of pieces, one notes only those that are used.
+    pub fn is_told_of(&self, value: i64) -> bool {
+        value == 1 || !self.is_piece()
+    }
+
     pub fn is_truth(&self) -> bool {
         matches!(self.content, Content::Truth(_))
     }

@@ -2,16 +2,33 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Content, Fact, Place};
+use super::{Content, Fact, Place, Standing};
 use crate::definition::fault::{either, joined};
-use crate::definition::value::{Frame, Value};
+use crate::definition::value::{Frame, Point, Value};
 use crate::kernel::Ranges;
 
 /// What is said of a subject: that it is, or is not, something.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Predicate {
+    /// What it is at the subject that is meant, as in "the galaxy at (0, 1)".
+    quantity: Option<String>,
     holds: bool,
     complement: String,
+}
+
+impl Predicate {
+    fn said_of(&self, subjects: &[String]) -> String {
+        let Self { quantity, holds, complement } = self;
+        let (verb, all) = (if *holds { "is" } else { "is not" }, joined(subjects, "and"));
+        match (quantity, subjects) {
+            (Some(quantity), [only]) => format!("the {quantity} at {only} {verb} {complement}"),
+            (Some(quantity), _) => format!("at each of {all}, the {quantity} {verb} {complement}"),
+            (None, [only]) => format!("{only} {verb} {complement}"),
+            _ if *holds => format!("each of {all} is {complement}"),
+            (None, [first, second]) => format!("neither {first} nor {second} is {complement}"),
+            _ => format!("none of {all} is {complement}"),
+        }
+    }
 }
 
 impl Fact {
@@ -23,17 +40,9 @@ impl Fact {
                 groups.push((predicate.clone(), Vec::new()));
                 groups.len() - 1
             });
-            groups[position].1.push(fact.place.subject());
+            groups[position].1.push(fact.place.spot().unwrap_or_else(|| fact.place.name()));
         }
-        let sentence =
-            |(Predicate { holds, complement }, subjects): (Predicate, Vec<String>)| match (&subjects[..], holds) {
-                ([only], true) => format!("{only} is {complement}"),
-                ([only], false) => format!("{only} is not {complement}"),
-                ([first, second], false) => format!("neither {first} nor {second} is {complement}"),
-                (_, true) => format!("each of {} is {complement}", joined(&subjects, "and")),
-                (_, false) => format!("none of {} is {complement}", joined(&subjects, "and")),
-            };
-        groups.into_iter().map(sentence).collect()
+        groups.into_iter().map(|(predicate, subjects)| predicate.said_of(&subjects)).collect()
     }
 
     /// The values with no spaces, for a grid: `1,3..6`. `shorten` gets each that is not a number.
@@ -50,14 +59,14 @@ impl Fact {
         if let (Content::Truth(_), Some(value)) = (&place.content, self.value())
             && place.spot().is_some()
         {
-            return Predicate { holds: value == 1, complement: place.noun().into() };
+            return Predicate { quantity: None, holds: value == 1, complement: place.noun().into() };
         }
         let [(left, for_it), (gone, against)] =
             [self.values.clone(), place.domain.without(&self.values)].map(|values| {
                 (place.words(&values, " to "), values.0.iter().map(|run| run.0.abs_diff(run.1) + 1).sum::<u64>())
             });
         let holds = for_it == 1 || gone.is_empty() || (left.len(), for_it) <= (gone.len(), against);
-        Predicate { holds, complement: either(if holds { &left } else { &gone }) }
+        Predicate { quantity: place.quantity(), holds, complement: either(if holds { &left } else { &gone }) }
     }
 }
 
@@ -66,13 +75,14 @@ impl Place {
         self.family.called.as_ref().unwrap_or(&self.family.name)
     }
 
-    fn subject(&self) -> String {
-        match (self.spot(), &self.content) {
-            (None, _) => self.name(),
-            (Some(spot), Content::Truth(_)) => spot,
-            (Some(spot), Content::Number(_)) if self.family.is_alone && self.family.called.is_none() => spot,
-            (Some(spot), _) => format!("the {} at {spot}", self.noun()),
-        }
+    /// What to call its value, unless its spot is name enough.
+    fn quantity(&self) -> Option<String> {
+        let is_plain = match self.content {
+            Content::Truth(_) => true,
+            Content::Number(_) => self.family.is_alone && self.family.called.is_none(),
+            Content::Options(_) => false,
+        };
+        (!is_plain && self.spot().is_some()).then(|| self.noun().into())
     }
 
     /// Where on the board it is, if its key says.
@@ -83,7 +93,12 @@ impl Place {
                 Some(text(&Value::Point(*first)))
             }
             Some(_) => Some(text(key)),
-            None => key.as_point().map(|_| text(key)),
+            None if key.as_point().is_some() => Some(text(key)),
+            // Two variables may have the same points in lists of their own order, so only a `define` is named so.
+            None => {
+                let points: Vec<Point> = key.items().ok()?.map(|item| item.as_point()).collect::<Option<_>>()?;
+                span(&points).filter(|_| self.standing() == Standing::Defined)
+            }
         }
     }
 
@@ -103,20 +118,25 @@ impl Place {
     }
 }
 
-/// An edge or a rectangle is written as its two far points.
 fn text(value: &Value) -> String {
-    let is_rectangle =
-        |points: &[_]| Frame::around(points.iter().copied()).is_some_and(|frame| frame.area() == points.len() as u64);
-    match (value, value.as_shape()) {
-        (Value::Bool(truth), _) => truth.to_string(),
-        (_, Some([only])) => text(&Value::Point(*only)),
-        (_, Some(points @ [first, .., last])) if points.len() == 2 || is_rectangle(points) => {
-            [first, last].map(|&end| text(&Value::Point(end))).join("-")
+    if let Value::Bool(truth) = value {
+        return truth.to_string();
+    }
+    value.as_shape().and_then(span).unwrap_or_else(|| {
+        let mut text = String::new();
+        value.write(&mut text, usize::MAX);
+        text
+    })
+}
+
+/// An edge or a rectangle as its two far points.
+fn span(points: &[Point]) -> Option<String> {
+    let is_rectangle = Frame::around(points.iter().copied())?.area() == points.len() as u64 && points.is_sorted();
+    match *points {
+        [only] => Some(text(&Value::Point(only))),
+        [first, .., last] if points.len() == 2 || is_rectangle => {
+            Some([first, last].map(|end| text(&Value::Point(end))).join("-"))
         }
-        _ => {
-            let mut text = String::new();
-            value.write(&mut text, usize::MAX);
-            text
-        }
+        _ => None,
     }
 }

@@ -37,6 +37,8 @@ struct Grid<'f> {
     tokens: BTreeMap<Point, String>,
     /// Whether points lie at even rows and columns, with the edges between them.
     is_lattice: bool,
+    /// What stands where there is no token.
+    blank: &'static str,
     /// The facts that their tokens do not tell in full.
     footnotes: Vec<&'f Fact>,
 }
@@ -58,7 +60,7 @@ impl Grid<'_> {
 
     fn text(&self, name: &str) -> String {
         let [first, last] = self.corners();
-        let (step, blank) = if self.is_lattice { (2, "") } else { (1, "-") };
+        let (step, blank) = (if self.is_lattice { 2 } else { 1 }, self.blank);
         let ruler = |at: i64| if at % step == 0 { (at / step).to_string() } else { String::new() };
         let line = |head: String, token: &dyn Fn(i64) -> String| {
             [head].into_iter().chain((first.1..=last.1).map(token)).collect()
@@ -82,7 +84,7 @@ impl Grid<'_> {
 
 /// Variables at points.
 fn cells(facts: &[Fact]) -> Option<Grid<'_>> {
-    let (mut grid, mut labels) = (Grid::default(), Labels::default());
+    let (mut grid, mut labels) = (Grid { blank: "-", ..Grid::default() }, Labels::default());
     for fact in facts {
         let [point] = fact.place.points()[..] else { return None };
         let mut token = match (fact.place.is_truth(), fact.value()) {
@@ -181,6 +183,7 @@ fn covers(facts: &[Fact]) -> Option<Grid<'_>> {
     Some(Grid {
         legend: " (a number for each shape that surely covers a cell, . none can, ? open)".into(),
         tokens,
+        blank: ".",
         ..Grid::default()
     })
 }
