@@ -3,13 +3,12 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::{env, fs};
 
 use pleiad::Goal;
 use pleiad::picture::{Picture, Sheet};
 use pleiad::prelude::*;
 
-use crate::project;
+use crate::project::{self, keep_current};
 
 const INTRODUCTION: &str = "\
 # The catalogue
@@ -84,15 +83,6 @@ fn picture(definition: &Definition, family: &str) -> String {
     sheet
         .add("", &solutions.iter().map(|solution| drawing.solved(solution).unwrap()).min_by_key(Picture::svg).unwrap());
     sheet.svg()
-}
-
-fn keep_current(path: &str, text: &str) {
-    let file = project::path(path);
-    if env::var_os("PLEIAD_BLESS").is_some() {
-        fs::write(&file, text).unwrap();
-    }
-    let is_current = fs::read_to_string(file).is_ok_and(|found| found == text);
-    assert!(is_current, "{path} is out of date: run `PLEIAD_BLESS=1 cargo test catalogue_page`");
 }
 
 #[test]

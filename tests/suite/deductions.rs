@@ -326,3 +326,15 @@ fn each_clash_is_one_and_is_minimal() {
     }
     assert!(clashes > 40, "{clashes}");
 }
+
+#[test]
+fn a_clash_names_the_rule_that_forbids_a_given_outright() {
+    let instance = load(
+        r#"Puzzle(
+            variables: {"x": Int(over: "range(3)", min: 1, max: 3, given: "{0: 3}")},
+            rules: [Require(that: "x[0] < x[1]", says: "it rises"), Require("x[1] != x[2]"), Require("x[0] != x[2]")],
+        )"#,
+    );
+    let clash = why(&instance, Effort::Bounded, &Limits::default()).unwrap().complete().unwrap().clash.unwrap();
+    assert_eq!(Vec::from_iter(clash.citations.iter().map(|citation| &citation.says)), ["x[0] is 3", "it rises"]);
+}

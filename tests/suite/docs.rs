@@ -7,6 +7,7 @@
 //! - A `ron` block that is a whole `Puzzle(...)` must pass `pleiad test`, unless it is marked `broken`.
 //!   With `program=NAME`, that program from `examples/` stands for `pleiad`. A console may run those too.
 //! - A block marked `file=NAME` is saved under that name.
+//! - A picture in the folder named as the page is the one that its commands write under that name.
 //! - A `rust` block is a doctest, through `src/lib.rs`. An `rs` block is lines from a file in `examples/`.
 
 use std::path::{Path, PathBuf};
@@ -120,6 +121,15 @@ impl Reader<'_> {
         }
     }
 
+    fn keep_pictures_current(&self) {
+        for picture in project::files(self.folder.path(), "svg") {
+            let kept = self.page.with_extension("").join(picture.file_name().unwrap());
+            if kept.exists() {
+                project::keep_current(kept.to_str().unwrap(), &fs::read_to_string(picture).unwrap());
+            }
+        }
+    }
+
     fn fault(&mut self, block: &Block, command: &str, ran: &Ran) {
         self.faults.push(format!("{}:{}: $ {command}\n{}{}", self.page.display(), block.line, ran.stdout, ran.stderr));
     }
@@ -146,6 +156,7 @@ fn every_example_does_what_its_page_says() {
             reader.folder.write(puzzle.strip_prefix(project::path("")).unwrap(), fs::read(&puzzle).unwrap());
         }
         blocks(&fs::read_to_string(&page).unwrap()).iter().for_each(|block| reader.follow(block));
+        reader.keep_pictures_current();
         faults.append(&mut reader.faults);
     }
     assert!(faults.is_empty(), "these commands printed something else:\n\n{}", faults.join("\n"));

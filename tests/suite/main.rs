@@ -15,6 +15,7 @@ mod examples;
 mod first_drafts;
 mod fuzzing;
 mod generate;
+mod generated;
 mod groups;
 mod input;
 mod kit;

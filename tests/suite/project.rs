@@ -1,7 +1,7 @@
 //! The project's own files, for the tests that read them.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 /// The path of `relative` in the project.
 pub fn path(relative: &str) -> PathBuf {
@@ -21,4 +21,13 @@ pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     }
     found.sort();
     found
+}
+
+/// The project's file at `relative` holds `text`. With `PLEIAD_BLESS` set, it is rewritten to.
+pub fn keep_current(relative: &str, text: &str) {
+    if env::var_os("PLEIAD_BLESS").is_some() {
+        fs::write(path(relative), text).unwrap();
+    }
+    let is_current = fs::read_to_string(path(relative)).is_ok_and(|found| found == text);
+    assert!(is_current, "{relative} is out of date: run this test with PLEIAD_BLESS=1");
 }

@@ -150,15 +150,17 @@ impl Cutter<'_, '_> {
     }
 
     fn new_room(&mut self, cell: usize) -> Result<Option<Room>> {
-        let mut rooms: Vec<Room> = if self.rooms.origin == Origin::Shapes {
+        let rooms: Vec<Room> = if self.rooms.origin == Origin::Shapes {
             let shapes =
                 self.options.holders(self.plan.cell(cell)).iter().map(|&at| &self.options.items()[at as usize]);
-            shapes.filter_map(|shape| self.plan.free_room(shape)).collect()
+            let mut rooms: Vec<Room> = shapes.filter_map(|shape| self.plan.free_room(shape)).collect();
+            // A ticket for each cell. Small shapes fit wherever large ones do not, and would else take over.
+            rooms.sort_by_cached_key(|room| room.iter().map(|_| self.rng.u32(..)).min());
+            rooms
         } else {
             let sizes: Vec<_> = (0..TRIES).filter_map(|_| self.rng.choice(self.options.items())?.size().ok()).collect();
             sizes.into_iter().filter_map(|size| self.plan.grow(cell, size, self.rng)).collect()
         };
-        self.rng.shuffle(&mut rooms);
         for room in rooms {
             if self.fits(&room)? {
                 return Ok(Some(room));
