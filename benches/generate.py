@@ -65,12 +65,14 @@ def own_times(pleiad: str, genre: str, count: int, *options: str) -> list[float]
 def peer_time(program: str, settings: str, count: int) -> float:
     total, lines = timed([f"/usr/games/sgt-{program}", "--generate", str(count), f"{settings}#1"])
     assert len(lines) == count
-    return total / count
+    # His programs load a window toolkit, which is no part of the work.
+    return (total - timed([f"/usr/games/sgt-{program}", "--version"])[0]) / count
 
 
 def genres(pleiad: str) -> list[str]:
     names = [json.loads(line)["puzzle"] for line in timed([pleiad, "list", "--format", "json"])[1]]
-    return sorted(name for name in names if "generate" in json.loads(timed([pleiad, "show", name, "--format", "json"])[1][0]))
+    shown = {name: json.loads(timed([pleiad, "show", name, "--format", "json"])[1][0]) for name in names}
+    return sorted(name for name in names if "generate" in shown[name])
 
 
 def figure(value: float) -> str:
@@ -80,7 +82,7 @@ def figure(value: float) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pleiad", default=str(PLEIAD), help="the program; by default the release build")
-    parser.add_argument("--count", type=int, default=20, help="puzzles in a series")
+    parser.add_argument("--count", type=int, default=30, help="puzzles in a series")
     parser.add_argument("only", nargs="*", help="genres")
     arguments = parser.parse_args()
 

@@ -209,7 +209,7 @@ fn it_says_why_it_makes_nothing() {
     run("generate sudoku -p height=9 -p width=6").exits(2).says("the board has to be square");
     run("generate sudoku -p hieght=9").exits(2).says("did you mean `height`");
     run("generate slitherlink -p height=4 -p width=6 --symmetry diagonal").exits(2).says("needs a square board");
-    run("generate shikaku --symmetry mirror").exits(2).says("cannot be placed symmetrically");
+    run("generate kenken --symmetry mirror").exits(2).says("cannot be placed symmetrically");
     run("generate kenken --link").exits(2).says("no `link` field");
     run("generate star-battle -p height=3").exits(1).says("no solution").prints("");
     run("generate sudoku -p height=4 --difficulty expert")
