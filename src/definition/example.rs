@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::Source;
 use super::fault::{Fault, Result, Sources};
-use super::params::Param;
+use super::params::Params;
 use super::tree::{Data, Ron};
 
 /// An instance that comes with a definition.
@@ -27,13 +27,13 @@ pub struct Example {
 
 impl Example {
     /// Parses the example that is numbered `number`, counting from 1.
-    pub(super) fn parse(ron: &Ron, number: usize, params: &[Param], sources: &Sources) -> Result<Self> {
+    pub(super) fn parse(ron: &Ron, number: usize, params: &Params, sources: &Sources) -> Result<Self> {
         if !ron.structure("`Example(...)`")?.0.text.is_empty() {
             ron.variant("kind of example", &["Example"])?;
         }
         let ([], [given, input, answer, count]) = ron.fields([], ["params?", "input?", "answer?", "count?"])?;
         let given = given.map_or(Ok(&[][..]), Ron::map)?.iter().map(|(name, value)| {
-            let param = Param::named(params, name.string()?).map_err(|fault| fault.at(name.span))?;
+            let param = params.named(name.string()?).map_err(|fault| fault.at(name.span))?;
             let text = sources.text(value.span);
             param.read(text).map(|_| (param.name.clone(), text.into())).map_err(|fault| fault.at(value.span))
         });

@@ -1,7 +1,9 @@
 //! One instance of a puzzle: its model, and the way back from the model to the definition's terms.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 
 use super::budget::Budget;
@@ -30,6 +32,8 @@ pub struct Instance {
     pub(super) built: Built,
     /// Those that it was loaded within.
     pub(super) limits: Limits,
+    /// By rule: the local names under each of its first bindings, as far as they have been asked for.
+    replayed: RefCell<FxHashMap<usize, Vec<Box<[Value]>>>>,
 }
 
 pub(super) struct Built {
@@ -69,7 +73,14 @@ impl Instance {
             Ok((build(program, machine, &sources)?, world))
         });
         let (built, world) = loaded.map_err(|fault| sources.diagnose(fault))?;
-        Ok(Self { program: program.clone(), sources, world, built, limits: limits.clone() })
+        Ok(Self {
+            program: program.clone(),
+            sources,
+            world,
+            built,
+            limits: limits.clone(),
+            replayed: RefCell::default(),
+        })
     }
 
     /// The variables and the constraints.
@@ -173,9 +184,16 @@ impl Instance {
 
     /// The rule that made a constraint, and a machine with the names of its `each` bound as they were then.
     pub(super) fn origin(&self, constraint: usize) -> Option<(&Rule, Machine<'_>)> {
-        let rule = self.program.rules.get(self.built.rules.partition_point(|&(end, _)| end <= constraint))?;
-        let mut machine = self.machine();
-        rule.rebind(*self.built.bindings.get(constraint)?, &mut machine).ok().map(|()| (rule, machine))
+        let position = self.built.rules.partition_point(|&(end, _)| end <= constraint);
+        let (rule, binding) = (self.program.rules.get(position)?, *self.built.bindings.get(constraint)? as usize);
+        let (mut machine, mut replayed) = (self.machine(), self.replayed.borrow_mut());
+        let known = replayed.entry(position).or_default();
+        if binding >= known.len() {
+            // Going twice as far as is needed keeps the cost of asking for every binding linear.
+            *known = rule.first_bindings(2 * binding + 1, &mut machine);
+        }
+        machine.set_locals(known.get(binding)?);
+        Some((rule, machine))
     }
 
     /// What the constraint numbered `constraint` asks for: its rule's `says`, or else the rule's name
@@ -299,7 +317,8 @@ fn check_order(program: &Program, declared: &[usize]) -> Result<()> {
     if !matches!(program.goal, Aim::First) {
         return Ok(());
     }
-    let made = declared.iter().filter(|global| !program.helpers.contains(global));
+    let helpers: FxHashSet<&usize> = program.helpers.iter().collect();
+    let made = declared.iter().filter(|global| !helpers.contains(global));
     match program.answers.iter().zip(made).find(|(wanted, made)| wanted != made) {
         Some((&wanted, &made)) => {
             let (wanted, made) = (&program.globals[wanted], &program.globals[made]);

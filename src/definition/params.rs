@@ -1,5 +1,7 @@
 //! Parameters, and the values that a user gives them in place of their defaults.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::fault::{Fault, Result, Span, fail, quoted};
 use super::limits::TEXT_BYTES;
 use super::tree::{Data, Ron};
@@ -43,27 +45,42 @@ impl Kind {
     }
 }
 
-impl Param {
-    pub fn named<'p>(params: &'p [Self], name: &str) -> Result<&'p Self> {
-        params.iter().find(|param| param.name == name).ok_or_else(|| {
-            let fault = Fault::unknown("parameter", name, params.iter().map(|param| &*param.name));
-            if params.is_empty() { fault.help("this puzzle has no parameters") } else { fault }
+/// A definition's parameters, in order.
+#[derive(Default)]
+pub(super) struct Params {
+    all: Vec<Param>,
+    by_name: FxHashMap<String, usize>,
+}
+
+impl Params {
+    pub fn push(&mut self, param: Param) {
+        self.by_name.entry(param.name.clone()).or_insert(self.all.len());
+        self.all.push(param);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Param> {
+        self.all.iter()
+    }
+
+    pub fn named(&self, name: &str) -> Result<&Param> {
+        self.by_name.get(name).map(|&position| &self.all[position]).ok_or_else(|| {
+            let fault = Fault::unknown("parameter", name, self.iter().map(|param| &*param.name));
+            if self.all.is_empty() { fault.help("this puzzle has no parameters") } else { fault }
         })
     }
 
     /// The global and the value of each parameter that is `given`.
-    pub fn read_all(params: &[Self], given: &[(String, String)]) -> Result<Vec<(usize, Value)>> {
-        let mut values: Vec<(usize, Value)> = Vec::new();
-        for (name, text) in given {
-            let param = Self::named(params, name)?;
-            if values.iter().any(|(global, _)| *global == param.global) {
-                fail!("the parameter `{name}` is given twice");
-            }
-            values.push((param.global, param.read(text)?));
-        }
-        Ok(values)
+    pub fn read(&self, given: &[(String, String)]) -> Result<Vec<(usize, Value)>> {
+        let mut seen = FxHashSet::default();
+        let read = |(name, text): &(String, String)| match self.named(name)? {
+            param if seen.insert(param.global) => Ok((param.global, param.read(text)?)),
+            _ => fail!("the parameter `{name}` is given twice"),
+        };
+        given.iter().map(read).collect()
     }
+}
 
+impl Param {
     /// What `text` means as a value of this parameter.
     pub fn read(&self, text: &str) -> Result<Value> {
         // Other languages capitalise their Booleans.

@@ -9,7 +9,7 @@ use super::globals::{BOARD, Globals, Role};
 use super::input::Input;
 use super::layers::Layer;
 use super::link::Link;
-use super::params::{Kind, Param};
+use super::params::{Kind, Param, Params};
 use super::recipe::Recipe;
 use super::rule::Rule;
 use super::slips::{Comparand, Habits};
@@ -25,7 +25,7 @@ pub(super) struct Program {
     pub about: String,
     pub sources: Sources,
     pub globals: Globals,
-    pub params: Vec<Param>,
+    pub params: Params,
     pub input: Input,
     /// The globals of the variables, in order, and then those of the helpers.
     pub answers: Vec<usize>,
@@ -71,7 +71,7 @@ struct Named<'r> {
 impl Program {
     /// The global and the value of each parameter that is `given`.
     pub fn read_params(&self, given: &[(String, String)]) -> Result<Vec<(usize, Value)>, Diagnostic> {
-        Param::read_all(&self.params, given).map_err(|fault| self.sources.diagnose(fault))
+        self.params.read(given).map_err(|fault| self.sources.diagnose(fault))
     }
 
     /// Compiles a chain of definitions, base first.
@@ -92,7 +92,7 @@ impl Program {
             globals[BOARD].role = Role::Board(Some(Layout::parse(ron, &mut Scope::new(&mut globals))?.into()));
             globals[BOARD].span = ron.span;
         }
-        let mut params = Vec::new();
+        let mut params = Params::default();
         for entry in &named {
             if globals[entry.global].layer == entry.layer {
                 globals[entry.global].role = entry.define(&mut globals, &mut params, sources)?;
@@ -182,7 +182,7 @@ fn declared(named: &[Named], globals: &Globals, is_helper: bool) -> Vec<usize> {
 }
 
 impl Named<'_> {
-    fn define(&self, globals: &mut Globals, params: &mut Vec<Param>, sources: &Sources) -> Result<Role> {
+    fn define(&self, globals: &mut Globals, params: &mut Params, sources: &Sources) -> Result<Role> {
         let Self { ron, global, .. } = *self;
         let mut scope = Scope::new(globals);
         Ok(match self.field {

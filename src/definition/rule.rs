@@ -130,10 +130,14 @@ impl Rule {
         Ok(())
     }
 
-    /// Leaves the names of `each` bound as they were for the binding numbered `binding`.
-    pub fn rebind(&self, binding: u32, machine: &mut Machine) -> Result<()> {
-        let mut earlier = 0..binding;
-        machine.for_each(&self.each, &mut |_| earlier.next().map_or(Ok(ControlFlow::Break(())), |_| GO_ON)).map(drop)
+    /// The local names under each of the first `count` bindings, or as many as a limit leaves time for.
+    pub fn first_bindings(&self, count: usize, machine: &mut Machine) -> Vec<Box<[Value]>> {
+        let mut bound = Vec::new();
+        _ = machine.for_each(&self.each, &mut |machine| {
+            bound.push(machine.locals().into());
+            if bound.len() < count { GO_ON } else { Ok(ControlFlow::Break(())) }
+        });
+        bound
     }
 
     /// "c = (1, 2), d = (0, 1)", for the current binding.

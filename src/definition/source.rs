@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Diagnostic;
 
@@ -13,11 +13,23 @@ use super::Diagnostic;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source(Arc<Named>);
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 struct Named {
     name: String,
     text: String,
+    /// How many lines end before each multiple of [`STRIDE`] bytes. Made when a place is first asked for.
+    lines: OnceLock<Vec<usize>>,
 }
+
+const STRIDE: usize = 1024;
+
+impl PartialEq for Named {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.text) == (&other.name, &other.text)
+    }
+}
+
+impl Eq for Named {}
 
 impl Source {
     /// The most bytes that a source may have.
@@ -32,7 +44,7 @@ impl Source {
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self(Arc::new(Named { name: name.into(), text }))
+        Self(Arc::new(Named { name: name.into(), text, lines: OnceLock::new() }))
     }
 
     /// A source that holds a URL, as an instance.
@@ -83,8 +95,16 @@ impl Source {
 
     /// The line and the column of a byte offset. Both count from 1, and columns count characters.
     pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
-        let before = self.text().char_indices().take_while(|&(index, _)| index < offset);
-        before.fold((1, 1), |(line, column), (_, c)| if c == '\n' { (line + 1, 1) } else { (line, column + 1) })
+        let (bytes, ends) = (self.text().as_bytes(), |part: &[u8]| part.iter().filter(|&&byte| byte == b'\n').count());
+        let lines = self.0.lines.get_or_init(|| {
+            let mut lines = vec![0];
+            bytes.chunks(STRIDE).enumerate().for_each(|(index, chunk)| lines.push(lines[index] + ends(chunk)));
+            lines
+        });
+        let before = &bytes[..offset.min(bytes.len())];
+        let line = lines[before.len() / STRIDE] + ends(&before[before.len() / STRIDE * STRIDE..]);
+        let own = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        (line + 1, String::from_utf8_lossy(own).chars().count() + 1)
     }
 }
 

@@ -16,8 +16,16 @@ pub struct Values(pub(super) Vec<(String, Value)>);
 impl Values {
     /// The variables that differ from those of `other`, a solution of the same instance, named as in `shaded[(0, 1)]`.
     pub fn differences(&self, other: &Self) -> Vec<String> {
-        let [ours, theirs] = [self, other].map(|values| values.0.iter().flat_map(|(name, value)| places(name, value)));
-        ours.zip(theirs).filter(|(ours, theirs)| ours.1 != theirs.1).map(|((place, _), _)| place).collect()
+        let mut names = Vec::new();
+        for ((name, ours), (_, theirs)) in self.0.iter().zip(&other.0) {
+            if let (Value::Table(ours), Value::Table(theirs)) = (ours, theirs) {
+                let differing = ours.entries().zip(theirs.entries()).filter(|(ours, theirs)| ours.1 != theirs.1);
+                names.extend(differing.map(|((key, _), _)| place(name, key)));
+            } else if ours != theirs {
+                names.push(name.clone());
+            }
+        }
+        names
     }
 }
 
@@ -27,14 +35,6 @@ pub(super) fn place(name: &str, key: &Value) -> String {
     let mut place = format!("{name}[");
     key.write(&mut place, LONGEST);
     place + "]"
-}
-
-/// Each variable of a declaration, with its name.
-pub(super) fn places<'v>(name: &str, value: &'v Value) -> Vec<(String, &'v Value)> {
-    match value {
-        Value::Table(table) => table.entries().map(|(key, value)| (place(name, key), value)).collect(),
-        _ => vec![(name.into(), value)],
-    }
 }
 
 impl std::fmt::Debug for Values {

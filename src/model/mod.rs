@@ -67,6 +67,8 @@ pub struct Model {
     hints: Vec<Branch>,
     strategy: Option<Strategy>,
     stand_ins: FxHashMap<Expr, IntVar>,
+    /// By slot: the stand-ins that become helpers if it does.
+    dependents: FxHashMap<u32, Vec<u32>>,
     /// The constraints that only give a stand-in its value. Rising.
     pub(crate) definitions: Vec<usize>,
     /// The slots of the guards that are true in nearly every search, so that pruning under them matters more than pruning them.
@@ -95,6 +97,7 @@ impl Model {
             hints: Vec::new(),
             strategy: None,
             stand_ins: FxHashMap::default(),
+            dependents: FxHashMap::default(),
             definitions: Vec::new(),
             switches: 0..0,
             places: Vec::new(),
@@ -148,7 +151,7 @@ impl Model {
     /// Makes `x` a helper: a value for it has to exist, but solutions that differ only there are one.
     pub fn mark_helper(&mut self, x: impl Variable) {
         self.helpers.grow_and_insert(x.view().slot as usize);
-        self.spread_helpers();
+        self.spread_helper(x.view().slot);
     }
 
     /// Gives `x` a value. One outside its domain leaves the model with no solution.

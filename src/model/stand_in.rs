@@ -23,6 +23,8 @@ impl Model {
         self.stand_ins.insert(term.clone(), x);
         if self.mentions_helper(term) {
             self.helpers.grow_and_insert(x.slot as usize);
+        } else {
+            term.for_each_variable(&mut |used| self.dependents.entry(used.slot).or_default().push(x.slot));
         }
         Some((x, Some(x.equals(term) | (!term.defined() & x.equals(low)))))
     }
@@ -32,12 +34,12 @@ impl Model {
         self.definitions.binary_search(&constraint).is_ok()
     }
 
-    /// Makes helpers of the stand-ins that depend on one.
-    pub(super) fn spread_helpers(&mut self) {
-        while let Some((_, &x)) =
-            self.stand_ins.iter().find(|&(term, &x)| !self.is_helper(x) && self.mentions_helper(term))
-        {
-            self.helpers.grow_and_insert(x.slot as usize);
+    /// Makes helpers of the stand-ins that depend on the helper at `slot`.
+    pub(super) fn spread_helper(&mut self, slot: u32) {
+        let mut pending = self.dependents.remove(&slot).unwrap_or_default();
+        while let Some(slot) = pending.pop() {
+            self.helpers.grow_and_insert(slot as usize);
+            pending.extend(self.dependents.remove(&slot).unwrap_or_default());
         }
     }
 

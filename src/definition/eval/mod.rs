@@ -86,6 +86,11 @@ impl<'a> Machine<'a> {
         &self.stack
     }
 
+    /// Puts back what [`locals`](Self::locals) once gave.
+    pub fn set_locals(&mut self, locals: &[Value]) {
+        self.stack = locals.into();
+    }
+
     #[inline]
     pub fn eval(&mut self, node: &Node) -> Result<Value> {
         match node.op {

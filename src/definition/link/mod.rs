@@ -247,7 +247,7 @@ fn input_name(globals: &Globals, name: &str) -> Option<usize> {
 
 /// A URL has no place for parameters, so the site would play their defaults.
 fn check_defaults(program: &Program, machine: &mut Machine) -> Result<()> {
-    for param in &program.params {
+    for param in program.params.iter() {
         if let Role::Define(default) = &program.globals[param.global].role
             && *machine.global(param.global)? != machine.eval(default)?
         {

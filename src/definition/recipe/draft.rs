@@ -9,7 +9,7 @@ use super::{Action, Recipe, Step, Symmetry};
 use crate::definition::Diagnostic;
 use crate::definition::eval::{Machine, World};
 use crate::definition::fault::{At, Fault, Result, visible};
-use crate::definition::params::Param;
+use crate::definition::params::Params;
 use crate::definition::program::Program;
 use crate::definition::sheet::{Clue, Sheet, clue_table};
 use crate::definition::unknowns::{Memory, Spot};
@@ -120,9 +120,10 @@ impl<'d> Drafter<'d> {
             let refusal = Fault::new("the clues of this puzzle cannot be placed symmetrically").at(recipe.span);
             return Err(refusal.help("that needs a `Clues` step, or a step with a `symmetry`"));
         }
-        let known: Vec<Param> = recipe.params.iter().chain(&program.params).cloned().collect();
+        let mut known = Params::default();
+        recipe.params.iter().chain(program.params.iter()).for_each(|param| known.push(param.clone()));
         let is_recipes = |set: &(usize, Value)| recipe.params.iter().any(|param| param.global == set.0);
-        let (recipe_params, own_params) = Param::read_all(&known, params)?.into_iter().partition(is_recipes);
+        let (recipe_params, own_params) = known.read(params)?.into_iter().partition(is_recipes);
         Ok(Self { program, recipe, own_params, recipe_params, symmetry, limits })
     }
 

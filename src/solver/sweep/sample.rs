@@ -78,8 +78,9 @@ struct Finder<'p, const W: usize> {
 impl<const W: usize> Sink<W> for Finder<'_, W> {
     fn take(&mut self, batch: &mut Batch<W>, choices: &[usize], _meter: &mut Meter) -> Result<u64, Stop> {
         let Target { key, column, .. } = self.target;
+        let mut runs = None;
         for (_, &parent) in batch.keys.iter().zip(&batch.parents).filter(|(reached, _)| **reached == key) {
-            let runs = self.plan.tally.runs(self.plan.stages[self.stage].clone(), choices);
+            let runs = runs.get_or_insert_with(|| self.plan.tally.runs(self.plan.stages[self.stage].clone(), choices));
             for run in runs.iter().filter(|run| (run.to..run.to + run.len).contains(&column)) {
                 let from = run.from + column - run.to;
                 let ways = self.layer.counts.get(parent as usize, from);
