@@ -125,7 +125,7 @@ pub struct Store {
     pub(crate) reason: Reason,
     /// The Boolean that the last conflict tried to make true.
     pub(crate) refused: BoolVar,
-    /// While learning, every change to a wide variable goes through a linked Boolean.
+    /// While learning, every change to a wide variable above the root goes through a linked Boolean.
     pub(crate) learning: bool,
     pub(super) wides: Vec<Wide>,
     pub(super) links: Vec<Link>,

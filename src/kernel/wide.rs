@@ -167,6 +167,11 @@ impl Wide {
         if side == Side::Low { high + 1 } else { 1 - low }
     }
 
+    /// The slot of the link of a hole that was made while learning, or the constant one if the root made it.
+    fn hole_slot(&self, hole: (i64, i64)) -> u32 {
+        self.within.get(&hole).copied().unwrap_or(BoolVar::TRUE.slot)
+    }
+
     pub fn run_end(&self, words: &impl Words, member: i64) -> i64 {
         let max = Self::max(words, self.slot);
         if self.blocks > 0 {
@@ -201,9 +206,9 @@ impl Wide {
         Ok(at_least.is(side == Side::Low))
     }
 
-    /// The true Boolean behind a bound that was reached while learning.
+    /// The true Boolean behind a bound that was reached while learning. Only the root's may have no link.
     pub fn bound_fact(&self, words: &impl Words, side: Side) -> BoolVar {
-        self.find_bound_link(side, Self::bound(words, self.slot, side)).expect("learning links every bound")
+        self.find_bound_link(side, Self::bound(words, self.slot, side)).unwrap_or(BoolVar::TRUE)
     }
 
     /// The true Booleans behind the holes, made while learning, that meet `low..=high`.
@@ -267,12 +272,18 @@ impl Store {
         Some((slot, if b.mask & 0b10 != 0 { values } else { values.complement() }))
     }
 
+    /// Whether a change has to go through a link, for learning to cite. One at the root is never cited.
+    #[inline]
+    fn needs_links(&self) -> bool {
+        self.learning && self.level() > 0
+    }
+
     fn new_link(&mut self, link: Link) -> u32 {
         self.links.push(link);
         self.new_slot(0b11, Role::Link(self.links.len() as u32 - 1))
     }
 
-    /// A new link starts undecided, so one that the bounds already decide is good only for making a conflict.
+    /// A new link starts undecided, so `bound` has to lie between the bounds.
     pub(super) fn bound_link(&mut self, slot: u32, side: Side, bound: i64) -> BoolVar {
         self.wide(slot).find_bound_link(side, bound).unwrap_or_else(|low| {
             let linked = self.new_link(Link { slot, low, high: None });
@@ -315,7 +326,7 @@ impl Store {
             return Ok(());
         }
         let reason = self.reason;
-        if self.learning {
+        if self.needs_links() {
             self.tighten_by_links(slot, side, bound)?;
         } else if bound > -Wide::bound(self, slot, side.opposite()) {
             return self.fail();
@@ -325,7 +336,7 @@ impl Store {
         let value = Wide::min(self, slot);
         let fixed = value == Wide::max(self, slot);
         if fixed && let Some(&equal) = self.wide(slot).within.get(&(value, value)) {
-            if self.learning {
+            if self.needs_links() {
                 let [low, high] = [Side::Low, Side::High].map(|side| self.wide(slot).bound_fact(self, side).slot);
                 self.reason = Reason::fixed(low, high);
             }
@@ -340,14 +351,17 @@ impl Store {
     fn tighten_by_links(&mut self, slot: u32, side: Side, mut bound: i64) -> Result<(), Conflict> {
         let beyond = 1 - Wide::bound(self, slot, side.opposite());
         loop {
-            let link = self.bound_link(slot, side, bound.min(beyond));
+            if bound >= beyond {
+                return self.set(!self.wide(slot).bound_fact(self, side.opposite()));
+            }
+            let link = self.bound_link(slot, side, bound);
             self.set(link)?;
             bound = self.wide(slot).skip_declared_gap(side, bound).expect("the link was not false");
             self.reason = Reason::fixed(link.slot, 0);
             self.move_bound(slot, side, bound)?;
             let wide = self.wide(slot);
             let Some(hole) = wide.hole_at(self, side.orient(bound)) else { return Ok(()) };
-            self.reason = Reason::fixed(link.slot, wide.within[&hole]);
+            self.reason = Reason::fixed(link.slot, wide.hole_slot(hole));
             bound = Wide::past_hole(side, hole);
         }
     }
@@ -390,7 +404,7 @@ impl Store {
         if removed == 0 {
             return Ok(());
         }
-        if self.learning || wide.blocks == 0 || !wide.within.is_empty() {
+        if self.needs_links() || wide.blocks == 0 || !wide.within.is_empty() {
             let mut values = set_bits(removed).map(|bit| first + i64::from(bit));
             return values.try_for_each(|value| self.exclude_by_link(slot, value, value));
         }
@@ -414,7 +428,7 @@ impl Store {
         if low > Wide::max(self, slot) || wide.next_from(self, low.max(Wide::min(self, slot))) > high {
             return Ok(());
         }
-        if self.learning {
+        if self.needs_links() {
             let link = self.range_link(slot, low, high);
             self.set(!link)?;
         } else {
@@ -435,7 +449,7 @@ impl Store {
         if let Some((side, _)) =
             [(Side::Low, min), (Side::High, max)].into_iter().find(|end| (low..=high).contains(&end.1))
         {
-            if self.learning {
+            if self.needs_links() {
                 let wide = self.wide(slot);
                 self.reason = Reason::fixed(wide.bound_fact(self, side).slot, wide.within[&(low, high)]);
             }

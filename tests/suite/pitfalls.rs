@@ -237,8 +237,15 @@ fn limits_stop_a_propagation_that_creeps() {
             assert_eq!(outcome, Ok(Outcome::Stopped { why, so_far: None }), "by {method}");
         }
     }
-    let limits = Limits { memory: Some(4 << 20), ..Limits::default() };
-    let outcome = Solver::new(&endless()).method(Method::Learning).limits(limits).any();
+    // Only above the root does creeping take memory.
+    let mut model = Model::new();
+    let ([x, y], side) = (ints(&mut model, 0, 10i64.pow(18)), model.bool());
+    for side in [side, !side] {
+        model.add_when(side, Require::new(Expr::from(x).less(y) & Expr::from(y).less(x)));
+    }
+    let limits =
+        Limits { memory: Some(4 << 20), deadline: Some(Instant::now() + Duration::from_secs(60)), cancel: None };
+    let outcome = Solver::new(&model).method(Method::Learning).limits(limits).any();
     assert_eq!(outcome, Ok(Outcome::Stopped { why: Stop::Memory, so_far: None }));
 }
 
