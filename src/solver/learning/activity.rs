@@ -5,6 +5,11 @@ const ABSENT: u32 = u32::MAX;
 /// Each conflict counts for this much more than the one before.
 const GROWTH: f64 = 1.0 / 0.95;
 
+/// Until there are conflicts, earlier slots come first.
+fn first_score(slot: u32) -> f64 {
+    -f64::from(slot) * 1e-12
+}
+
 pub(super) struct Activity {
     scores: Vec<f64>,
     heap: Vec<u32>,
@@ -21,10 +26,10 @@ impl Activity {
         self.scores.len()
     }
 
-    /// Adds the next slot. Until there are conflicts, earlier slots come first.
+    /// Adds the next slot.
     pub fn push(&mut self, is_candidate: bool) {
         let slot = self.scores.len() as u32;
-        self.scores.push(-f64::from(slot) * 1e-12);
+        self.scores.push(first_score(slot));
         self.places.push(ABSENT);
         if is_candidate {
             self.insert(slot);
@@ -62,9 +67,19 @@ impl Activity {
     pub fn decay(&mut self) {
         self.increment *= GROWTH;
         if self.increment > 1e100 {
-            self.increment *= 1e-100;
-            self.scores.iter_mut().for_each(|score| *score *= 1e-100);
+            self.rescale(1e-100);
         }
+    }
+
+    /// A slot whose conflicts have faded away goes back to its first place. Were all those to tie at 0, the
+    /// search would hop about the board, and each conflict would undo a great many decisions.
+    #[cold]
+    fn rescale(&mut self, factor: f64) {
+        self.increment *= factor;
+        for (slot, score) in (0..).zip(&mut self.scores) {
+            *score = Some(*score * factor).filter(|&score| score >= f64::MIN_POSITIVE).unwrap_or(first_score(slot));
+        }
+        (1..self.heap.len()).for_each(|place| self.rise(place, self.heap[place]));
     }
 
     /// The most active slot that is open, unless one of its close rivals has more activity for each value that it has left.

@@ -44,6 +44,8 @@ pub(super) struct Analysis {
 /// What a learned clause asks of the search.
 pub(super) struct Lesson {
     pub level: usize,
+    /// The level of the conflict.
+    pub top: usize,
     /// How many levels the clause spans. Fewer is better.
     pub glue: u32,
 }
@@ -174,7 +176,8 @@ impl Analysis {
         self.judged.drain(..).for_each(|position| self.verdicts[position] = Verdict::Unknown);
         let glue =
             1 + self.kept_levels.drain(..).filter(|&level| std::mem::take(&mut self.levels[level])).count() as u32;
-        Lesson { level: if kept > 1 { engine.history.level(latest) } else { 0 }, glue }
+        let top = engine.history.level(self.blames[asserted as usize].end as usize - 1);
+        Lesson { level: if kept > 1 { engine.history.level(latest) } else { 0 }, top, glue }
     }
 
     /// Whether the change at `position` follows from blamed losses.

@@ -63,8 +63,9 @@ impl Database {
     }
 
     /// A restart is due when the clauses being learned are worse than usual.
-    pub fn is_restart_due(&self) -> bool {
-        let is_stuck = self.conflicts >= self.last_restart + 32 && self.recent_glue > 1.1 * self.usual_glue;
+    pub fn is_restart_due(&self, level: usize) -> bool {
+        let is_stuck = self.conflicts >= self.last_restart + super::restart_gap(32, level)
+            && self.recent_glue > 1.1 * self.usual_glue;
         is_stuck || self.conflicts >= self.next_reduction
     }
 

@@ -3,17 +3,19 @@
 mod activity;
 mod analysis;
 mod database;
+mod held;
 mod prefix;
 mod target;
 
 use super::objective::Objective;
 use super::search::{Progress, Search, Stage, Step, Task};
 use super::{Method, Stats};
-use crate::kernel::{BoolVar, Engine, Halt, IntVar, Meter, Network, Ranges, Reason, State, Stop};
+use crate::kernel::{BoolVar, Engine, Halt, IntVar, Meter, Network, Ranges, Reason, Reversible, State, Stop, Store};
 use crate::model::{Layout, Solution, Try};
 use activity::Activity;
 use analysis::Analysis;
 use database::Database;
+use held::{Fact, Held};
 use prefix::Prefix;
 use target::Target;
 
@@ -27,8 +29,11 @@ pub(super) struct Learning {
     /// If so, a phase that is ruled out gives way to the next value round, since the least would skew random solutions.
     has_suggestions: bool,
     target: Target,
+    held: Held,
     answers: Vec<IntVar>,
     wide: Vec<IntVar>,
+    /// How many at the start of `answers`, and of `wide`, are known to be fixed.
+    fixed: [Reversible; 2],
     is_determined: bool,
     is_ordered: bool,
     objective: Option<Objective>,
@@ -50,6 +55,7 @@ impl Learning {
     /// No solution will have the same answers as one of `seen`.
     pub fn new(mut network: Network, layout: Layout, task: Task, meter: Meter, seen: Vec<Solution>) -> Self {
         network.require_scarce_values();
+        let fixed = [0; 2].map(|count| network.store.new_reversible(count));
         let engine = Engine::new(network, meter);
         let variables = (0..engine.store.words.len() as u32).filter_map(|slot| engine.store.variable_at(slot));
         Self {
@@ -61,6 +67,8 @@ impl Learning {
             phases: Vec::new(),
             has_suggestions: false,
             target: Target::default(),
+            held: Held::default(),
+            fixed,
             answers: layout.answers,
             is_determined: layout.is_determined,
             is_ordered: matches!(task, Task::Ordered),
@@ -146,6 +154,7 @@ impl Learning {
             }
         }
         self.engine.backtrack(level);
+        self.held.backtrack(level);
     }
 
     /// The store makes Booleans for wide variables as it goes.
@@ -175,7 +184,7 @@ impl Learning {
         }
         // Least values in a fixed order lead to the least solution, whatever is learned on the way.
         if self.is_ordered
-            && let Some(&x) = self.answers.iter().find(|&&x| !store.is_fixed(x))
+            && let Some(x) = first_open(&mut self.engine.store, &self.answers, self.fixed[0])
         {
             return Some(self.half_of(x, Try::Min));
         }
@@ -188,7 +197,7 @@ impl Learning {
             let rest = if above != 0 { above } else { word };
             return Some(BoolVar { slot, mask: if saved != 0 { saved } else { rest & rest.wrapping_neg() } });
         }
-        let x = *self.wide.iter().find(|&&x| !self.engine.store.is_fixed(x))?;
+        let x = first_open(&mut self.engine.store, &self.wide, self.fixed[1])?;
         Some(self.half_of(x, Try::Min))
     }
 
@@ -203,17 +212,34 @@ impl Learning {
             self.is_refuted = true;
             return Ok(());
         };
-        self.backtrack(lesson.level);
+        // The levels of a prefix stand for its decisions, and a clash is traced through them.
+        let may_hold = self.prefix.len() == 0 && !self.is_enumerating;
+        let landing = if may_hold { self.held.landing(&lesson, self.stats.nodes) } else { lesson.level };
+        self.backtrack(landing);
         self.analysis.involved.iter().for_each(|&slot| self.activity.bump(slot));
         self.activity.decay();
         self.database.observe(lesson.glue, &self.analysis.used_clauses);
         self.engine.meter.work += 8 * self.analysis.involved.len() as u64;
-        if self.analysis.clause.len() > 1 {
-            let clause = self.database.add(&mut self.engine, &self.analysis.clause, lesson.glue);
-            self.engine.store.reason = Reason::clause(clause);
-        }
-        self.engine.store.set(self.analysis.clause[0])?;
+        let reason = match self.analysis.clause.len() {
+            1 => Reason::GIVEN,
+            _ => Reason::clause(self.database.add(&mut self.engine, &self.analysis.clause, lesson.glue)),
+        };
+        self.establish(Fact { literal: self.analysis.clause[0], reason, level: lesson.level })
+    }
+
+    fn establish(&mut self, fact: Fact) -> Result<(), Halt> {
+        self.held.hold(fact, self.engine.store.level());
+        self.engine.store.reason = fact.reason;
+        self.engine.store.set(fact.literal)?;
         self.engine.propagate()
+    }
+
+    /// Goes back to the root, and reduces the clauses there unless that has facts to take in first.
+    fn restart(&mut self) {
+        self.backtrack(0);
+        if !self.held.has_undone() {
+            self.database.restart(&mut self.engine);
+        }
     }
 
     /// Goes back to the root, and forbids `facts` to hold together.
@@ -283,6 +309,19 @@ impl Learning {
     }
 }
 
+/// The conflicts between restarts: the `usual` number, or enough to pay for deciding a deep `level` again.
+fn restart_gap(usual: u64, level: usize) -> u64 {
+    usual.max(level as u64 / 16)
+}
+
+/// The first of `variables` that is open. `fixed` remembers how many come before it.
+fn first_open(store: &mut Store, variables: &[IntVar], fixed: Reversible) -> Option<IntVar> {
+    let start = store.read(fixed) as usize;
+    let first = start + variables[start..].iter().position(|&x| !store.is_fixed(x))?;
+    store.write(fixed, first as u64);
+    Some(variables[first])
+}
+
 impl Search for Learning {
     fn advance(&mut self, conflict_limit: u64) -> Result<Step, Stop> {
         let mut result = match std::mem::replace(&mut self.stage, Stage::Searching) {
@@ -300,9 +339,12 @@ impl Search for Learning {
                 Err(Halt::Conflict) => self.learn(),
                 Ok(()) if self.is_refuted => return Ok(Step::Exhausted),
                 Ok(()) if self.stats.conflicts >= conflict_limit => return Ok(Step::Paused),
-                Ok(()) if self.database.is_restart_due() || self.target.takes_restart() => {
-                    self.backtrack(0);
-                    self.database.restart(&mut self.engine);
+                Ok(()) if self.held.has_undone() => self.held.next_undone().map_or(Ok(()), |fact| self.establish(fact)),
+                Ok(())
+                    if self.database.is_restart_due(self.engine.store.level())
+                        || self.target.takes_restart(self.engine.store.level()) =>
+                {
+                    self.restart();
                     Ok(())
                 }
                 Ok(()) => match self.prefix.at(self.engine.store.level()) {

@@ -46,8 +46,8 @@ impl Target {
     }
 
     /// Whether to restart now.
-    pub fn takes_restart(&mut self) -> bool {
-        let is_due = self.is_aiming() && self.conflicts > self.last_restart + BURST;
+    pub fn takes_restart(&mut self, level: usize) -> bool {
+        let is_due = self.is_aiming() && self.conflicts > self.last_restart + super::restart_gap(BURST, level);
         if is_due {
             self.last_restart = self.conflicts;
         }
