@@ -30,6 +30,8 @@ pub(crate) struct Layout {
     pub objective: Option<IntVar>,
     /// Whether the answers determine every other variable, so that no projection is needed.
     pub is_determined: bool,
+    /// Whether more than 64 variables share out as many values, which takes a great many Booleans to learn about.
+    pub has_long_permutation: bool,
     /// The constraints that were never posted, as their guards are false. Rising.
     pub switched_off: Vec<usize>,
     /// The variable that the constraints use for each of [`Lowering::shown`].
@@ -85,6 +87,7 @@ impl Model {
         }
         let answers: Vec<IntVar> = self.answers().collect();
         let is_determined = answers.len() == self.variables.len() && !post.made_helpers;
+        let has_long_permutation = post.has_long_permutation;
         let switched_off = std::mem::take(&mut post.switched_off);
         let strategy = self.strategy.clone().map(|strategy| -> Strategy {
             let helpers = self.helpers.clone();
@@ -94,7 +97,17 @@ impl Model {
         });
         Ok((
             post.finish()?,
-            Layout { answers, hints, helper_hints, strategy, objective, is_determined, switched_off, shown },
+            Layout {
+                answers,
+                hints,
+                helper_hints,
+                strategy,
+                objective,
+                is_determined,
+                has_long_permutation,
+                switched_off,
+                shown,
+            },
         ))
     }
 }

@@ -17,6 +17,7 @@ mod search;
 mod shard;
 mod sweep;
 mod threads;
+mod turns;
 mod watch;
 
 use num_bigint::BigUint;

@@ -7,7 +7,7 @@ use super::integers::{UNBOUNDED, fits};
 use super::linear::WeightedSum;
 use crate::expr::{Expr, Node};
 use crate::kernel::{BoolVar, Event, Form, IntVar, Priority, State};
-use crate::propagators::{Difference, DistinctDifferences, DistinctValues};
+use crate::propagators::{Difference, DistinctDifferences, DistinctValues, ScarceValues};
 
 impl Post<'_> {
     /// Requires `terms` to be all different.
@@ -20,6 +20,9 @@ impl Post<'_> {
     }
 
     pub(super) fn distinct_variables(&mut self, guard: BoolVar, mut variables: SmallVec<[IntVar; 16]>) {
+        if variables.len() > 64 {
+            self.require_scarce_values(guard, &variables);
+        }
         if self.store().is_true(guard) {
             let mut known: SmallVec<[i64; 16]> = variables.iter().filter_map(|&x| self.store().value(x)).collect();
             variables.retain(|x| !self.store().is_fixed(*x));
@@ -55,6 +58,17 @@ impl Post<'_> {
         }
         let mut watches = self.guarded_propagator(guard, DistinctValues(variables.to_vec()));
         variables.iter().enumerate().for_each(|(index, &x)| _ = watches.listen(x, Event::Fixed, index));
+    }
+
+    /// If the distinct `variables` have just as many values between them, each value is taken.
+    fn require_scarce_values(&mut self, guard: BoolVar, variables: &[IntVar]) {
+        let ends = variables.iter().map(|&x| (self.store().min(x), self.store().max(x)));
+        let (least, greatest) = ends.fold((i64::MAX, i64::MIN), |all, own| (all.0.min(own.0), all.1.max(own.1)));
+        if greatest.abs_diff(least) == variables.len() as u64 - 1 {
+            self.has_long_permutation = true;
+            let mut watches = self.guarded_propagator(guard, ScarceValues { variables: variables.to_vec(), least });
+            watches.watch(variables.iter().copied(), Event::Domain).priority(Priority::Costly);
+        }
     }
 
     /// Posts the terms with no variables of their own, if they are differences of a modest span.

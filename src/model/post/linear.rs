@@ -7,7 +7,7 @@ use super::Post;
 use super::integers::{UNBOUNDED, fits};
 use crate::expr::{Expr, Interval, Node, Op};
 use crate::kernel::{BoolVar, Event, Form, IntVar, Priority, Ranges, State, Variable, WordVar};
-use crate::propagators::{Linear, WordSum};
+use crate::propagators::{Linear, LongSum, WordSum};
 
 /// No term is fixed or has weight 0, no variable comes twice but as different Booleans, and the
 /// sizes of all the parts add up to less than [`WeightedSum::LIMIT`].
@@ -221,6 +221,17 @@ impl Post<'_> {
             let negated = terms.iter().filter(|term| term.0 < 0).count() as i64;
             let literals = terms.iter().filter_map(|&(weight, x)| Some(x.as_flag()?.is(weight > 0)));
             return self.count_literals(guard, literals, low as i64 + negated, high as i64 + negated);
+        }
+        let reach = |&(weight, x): &(i64, IntVar)| scale(weight, self.bounds_of(x));
+        if terms.len() >= LongSum::FEWEST_TERMS
+            && fits((0, terms.iter().map(reach).map(|(least, most)| most.max(-least)).sum()))
+        {
+            let linear = Linear { terms: terms.to_vec(), low, high, condition: guard };
+            let propagator = LongSum::new(&mut self.network.store, linear);
+            let mut watches = self.guarded_propagator(BoolVar::TRUE, propagator);
+            terms.iter().enumerate().for_each(|(index, term)| _ = watches.listen(term.1, Event::Bounds, index));
+            watches.watch_for([guard]);
+            return;
         }
         let words: Vec<(WordVar, bool)> =
             terms.iter().map_while(|&(weight, x)| Some((x.word()?, weight > 0))).collect();

@@ -41,6 +41,7 @@ pub struct Post<'m> {
     /// The sums that may bound the objective, if there is one.
     budgets: Option<Vec<objective::Budget>>,
     pub(super) made_helpers: bool,
+    pub(super) has_long_permutation: bool,
     pub(super) switched_off: Vec<usize>,
     error: Option<Error>,
 }
@@ -133,6 +134,7 @@ impl<'m> Post<'m> {
             deferred: Vec::new(),
             budgets: None,
             made_helpers: false,
+            has_long_permutation: false,
             switched_off: Vec::new(),
             error: None,
         }
