@@ -17,6 +17,7 @@ mod fuzzing;
 mod generate;
 mod generated;
 mod groups;
+mod growth;
 mod input;
 mod kit;
 mod language;
