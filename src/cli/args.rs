@@ -74,7 +74,9 @@ impl Command {
     }
 }
 
+// Only the command that is used has its arguments built, which saves start-up time.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Pursue the puzzle's own goal, and print exactly the answer
     Run(Job),
@@ -175,9 +177,17 @@ pub enum Command {
         #[command(flatten)]
         search: Search,
     },
+    /// Print the script that has a shell complete commands, options and puzzles
+    Completions {
+        /// The shell that will run the script
+        #[arg(value_parser = super::shell::shells())]
+        shell: String,
+    },
+    /// Print the manual page, as roff
+    Man,
 }
 
-/// A puzzle, and the instances of it to answer.
+// A puzzle, and the instances of it to answer. A doc comment here would replace the help of each command.
 #[derive(Args)]
 pub struct Job {
     /// A built-in name (see `pleiad list`), the path of a .ron file, or a puzz.link URL, which is the instance too
@@ -211,7 +221,7 @@ impl Job {
     }
 }
 
-/// How to search, and when to give up.
+// How to search, and when to give up.
 #[derive(Args)]
 pub struct Search {
     /// Give up on an instance after this long, loading included

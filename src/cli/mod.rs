@@ -16,6 +16,7 @@ mod overtime;
 mod params;
 mod pool;
 mod question;
+mod shell;
 
 use std::ffi::OsString;
 use std::io;
@@ -44,6 +45,7 @@ use crate::render::printable;
 /// }
 /// ```
 pub fn run(registry: &Registry) -> ExitCode {
+    shell::serve_completion(registry);
     execute(registry, Arguments::try_parse(), true)
 }
 
@@ -109,6 +111,8 @@ fn dispatch(arguments: Arguments, registry: &Registry, console: &mut Console) ->
         Command::Why { job, exhaustive } => (job, Question::Explain(Tool::Why(effort(exhaustive)))),
         Command::Generate(order) => return generate::generate(registry, &order, console),
         Command::Merge { files } => return merge::merge(&files, console),
+        Command::Completions { shell } => return Ok(shell::print_script(&shell)?),
+        Command::Man => return Ok(shell::print_manual()?),
         Command::List => return catalogue::list(registry, console),
         Command::Show { job, link: true, .. } => (job, Question::Link),
         Command::Show { job, source: false, text, .. } if text || (is_link(&job.puzzle) && !console.format.draws()) => {

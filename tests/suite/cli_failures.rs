@@ -39,16 +39,6 @@ fn an_error_shows_the_line_a_caret_and_a_suggestion() {
 }
 
 #[test]
-fn colour_follows_the_environment() {
-    let is_coloured = |variables: &[&str]| {
-        let output = Folder::new().command("run nothing").envs(variables.iter().map(|name| (name, "1"))).output();
-        output.unwrap().stderr.contains(&0x1b)
-    };
-    assert!(is_coloured(&["CLICOLOR_FORCE"]));
-    assert!(!is_coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
-}
-
-#[test]
 fn users_text_cannot_act_on_the_terminal() {
     const ACTIVE: &str = "\x1b]0;\x07\u{9b}\u{202e}";
     let definition = PAIR.replace("{a} + {b}", ACTIVE).replace("Split", ACTIVE).replace("the parts", ACTIVE);

@@ -36,5 +36,6 @@ mod project;
 mod random_arithmetic;
 mod random_models;
 mod saved;
+mod shell;
 mod sweep;
 mod threads;
