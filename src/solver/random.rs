@@ -13,6 +13,9 @@ use crate::model::{Constraint, Error, Post, Solution};
 const MOST_LISTED: usize = 4096;
 const MOST_CONFLICTS: u64 = 50_000;
 
+/// Each clash among the wishes costs a pass over them all, so only this many are traced.
+const MOST_CLASHES: usize = 64;
+
 /// A few seconds of work.
 const SWEEP: Budget = Budget { free: 1 << 23, to_finish: 1 << 31 };
 
@@ -85,6 +88,7 @@ impl Solver<'_> {
     }
 
     /// Wishes for a random value for each answer, and drops the wishes that clash until the rest can be met.
+    /// If they go on clashing, the rest only lead the way.
     fn steer(&mut self, rng: &mut Rng) -> Result<Option<Solution>, Error> {
         let mut model = self.model.clone();
         let mut wishes: Vec<BoolVar> = Vec::new();
@@ -99,7 +103,12 @@ impl Solver<'_> {
         }
         rng.shuffle(&mut wishes);
         let mut solver = Solver::new(&model).limits(self.limits.clone()).incremental()?;
+        let mut clashes = 0;
         loop {
+            if clashes == MOST_CLASHES {
+                solver.suggest(&std::mem::take(&mut wishes));
+            }
+            clashes += 1;
             let outcome = solver.solve(&wishes)?;
             self.stats = solver.stats();
             match outcome {

@@ -1,6 +1,7 @@
 //! Models large enough to take the paths that keep a search from growing quadratically.
 
 use fastrand::Rng;
+use pleiad::Goal;
 use pleiad::prelude::*;
 
 use crate::language::load;
@@ -81,13 +82,11 @@ fn islands(count: usize, last: i64) -> Model {
 
 #[test]
 fn learning_does_not_redo_its_decisions_after_each_lesson() {
-    let nodes = |count| {
-        let model = islands(count, 4);
-        let mut solver = Solver::new(&model);
-        assert!(matches!(solver.check().unwrap().complete(), Some(Verdict::Multiple(..))));
-        solver.stats().nodes
-    };
-    assert!(nodes(4000) < 6 * nodes(1000));
+    // Enough conflicts for the earliest to fade from the variables' activity.
+    let model = islands(12_000, 4);
+    let mut solver = Solver::new(&model);
+    assert!(matches!(solver.check().unwrap().complete(), Some(Verdict::Multiple(..))));
+    assert!(solver.stats().nodes < 40 * solver.stats().conflicts, "{:?}", solver.stats());
     assert_eq!(Solver::new(&islands(1000, 3)).any().unwrap().complete(), Some(None));
 }
 
@@ -119,6 +118,18 @@ fn lessons_held_above_their_level_lose_no_solution() {
         };
         assert_eq!(found, wanted, "seed {seed}");
     }
+}
+
+#[test]
+fn a_random_solution_does_not_start_again_for_each_wish_that_fails() {
+    let mut model = Model::new();
+    for _ in 0..2000 {
+        let trio = [(); 3].map(|()| model.int(1..=3));
+        model.add(AllDifferent::of(trio));
+    }
+    let mut solver = Solver::new(&model).method(Method::Learning);
+    let [one, other] = [1, 2].map(|seed| solver.random(seed).unwrap().found().unwrap().solution);
+    assert!(one != other && solver.stats().nodes < 50_000, "{:?}", solver.stats());
 }
 
 #[test]
@@ -157,7 +168,7 @@ fn taking_turns_finds_the_shortest_tour() {
             Goal::Maximize(objective) => solver.maximize(objective),
             _ => unreachable!(),
         };
-        assert_eq!(best.unwrap().found().unwrap().value, sign * shortest(&distance, 0, 1));
+        assert_eq!(best.unwrap().found().unwrap().objective, sign * shortest(&distance, 0, 1));
         assert!(solver.stats().conflicts > 5000, "learning finished alone");
     }
 }
