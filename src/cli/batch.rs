@@ -19,7 +19,8 @@ use crate::render::text::{self, Layout};
 
 pub fn answer(registry: &Registry, job: &Job, question: Question, console: &mut Console) -> Result<(), Abort> {
     let started = Instant::now();
-    let definition = &open(registry, job, started, console)?;
+    let lean = (question.needs_only_rules() && !console.format.draws()).then(|| registry.lean_for(&job.puzzle));
+    let definition = &open(lean.as_ref().unwrap_or(registry), job, started, console)?;
     let opening = started.elapsed();
     if job.example && is_link(&job.puzzle) {
         return Err(Diagnostic::new("a link is an instance already, so it does not take --example").into());

@@ -38,6 +38,11 @@ pub enum Question {
 }
 
 impl Question {
+    /// Whether its answer, as text, is the same with no `draw` and no `generate` in the definition.
+    pub fn needs_only_rules(self) -> bool {
+        matches!(self, Self::OwnGoal | Self::One | Self::Each { .. } | Self::Random { .. } | Self::Count | Self::Check)
+    }
+
     pub fn is_listing(self, goal: &Goal) -> bool {
         matches!((self, goal), (Self::Each { .. }, _) | (Self::OwnGoal, Goal::All))
     }

@@ -18,6 +18,7 @@
 mod args;
 mod board;
 mod budget;
+mod catalogue;
 mod citation;
 mod diagnostic;
 mod draw;

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use include_dir::{Dir, DirEntry, File, include_dir};
 use serde::de::DeserializeOwned;
 
+use super::catalogue::BuiltIn;
 use super::eval::Builtin;
 use super::fault::{Fault, Result};
 use super::layers::is_path;
@@ -15,14 +15,14 @@ use super::syntax::is_name;
 use super::{Args, Diagnostic, Source};
 use crate::model::Constraint;
 
-static CATALOGUE: Dir = include_dir!("$CARGO_MANIFEST_DIR/puzzles");
-
 /// The rules and functions that definitions may use, and the puzzles that may be opened or extended by name.
 #[derive(Clone)]
 pub struct Registry {
     rules: Vec<Arc<RuleKind>>,
     pub(super) functions: Vec<Arc<Function>>,
     added: Vec<Entry>,
+    /// How a built-in puzzle is read.
+    read: fn(BuiltIn) -> Source,
 }
 
 /// Why something could not be added to a [`Registry`].
@@ -87,7 +87,7 @@ pub(super) struct RuleKind {
 impl Registry {
     /// The built-in rules and the catalogue.
     pub fn standard() -> Self {
-        let mut registry = Self { rules: Vec::new(), functions: Vec::new(), added: Vec::new() };
+        let mut registry = Self { rules: Vec::new(), functions: Vec::new(), added: Vec::new(), read: BuiltIn::source };
         super::standard::register(&mut registry).expect("the built-in rules have names of their own");
         registry
     }
@@ -211,7 +211,8 @@ impl Registry {
 
     /// Every puzzle, in order of family and then of name.
     pub fn puzzles(&self) -> Vec<Entry> {
-        let mut entries: Vec<Entry> = catalogue().into_iter().map(entry).chain(self.added.iter().cloned()).collect();
+        let entry = |own: BuiltIn| Entry { name: own.name.into(), family: own.family.into(), source: own.source() };
+        let mut entries: Vec<Entry> = BuiltIn::all().into_iter().map(entry).chain(self.added.iter().cloned()).collect();
         entries.sort_by(|a, b| (&a.family, &a.name).cmp(&(&b.family, &b.name)));
         entries
     }
@@ -220,19 +221,26 @@ impl Registry {
         if let Some(added) = self.added.iter().find(|added| added.name == name) {
             return Ok(added.source.clone());
         }
-        let catalogue = catalogue();
-        let known = catalogue.iter().map(|(name, _)| *name).chain(self.added.iter().map(|added| &*added.name));
-        let found = catalogue.iter().find(|(other, _)| *other == name);
-        found.map(|&found| entry(found).source).ok_or_else(|| {
+        let catalogue = BuiltIn::all();
+        let known = catalogue.iter().map(|own| own.name).chain(self.added.iter().map(|added| &*added.name));
+        let found = catalogue.iter().find(|own| own.name == name);
+        found.map(|&found| (self.read)(found)).ok_or_else(|| {
             Fault::unknown("puzzle", name, known)
                 .or_help("`pleiad list` shows the built-in puzzles; the path of a file ends in `.ron`")
         })
     }
 
+    /// A registry in which `puzzle`, if it is built in, opens faster but has no picture and no recipe.
+    #[cfg(feature = "cli")]
+    pub(crate) fn lean_for(&self, puzzle: &str) -> Self {
+        let is_built_in = BuiltIn::all().iter().any(|own| own.name == puzzle);
+        Self { read: if is_built_in { BuiltIn::lean_source } else { self.read }, ..self.clone() }
+    }
+
     /// The names of the puzzles whose definitions hold `text`, those that were added first.
     pub(super) fn mentioning<'r>(&'r self, text: &'r str) -> impl Iterator<Item = &'r str> {
         let added = self.added.iter().map(|added| (&*added.name, added.source.text()));
-        let built_in = catalogue().into_iter().filter_map(|(name, file)| Some((name, file.contents_utf8()?)));
+        let built_in = BuiltIn::all().into_iter().map(|own| (own.name, own.text()));
         added.chain(built_in).filter(move |(_, own)| own.contains(text)).map(|(name, _)| name)
     }
 
@@ -240,31 +248,6 @@ impl Registry {
         let found = self.rules.iter().find(|rule| rule.name == name).cloned();
         found.ok_or_else(|| Fault::unknown("rule", name, self.rules.iter().map(|rule| &*rule.name)))
     }
-}
-
-type Embedded = (&'static str, &'static File<'static>);
-
-/// Every file of the catalogue, with its name.
-fn catalogue() -> Vec<Embedded> {
-    let (mut files, mut folders) = (Vec::with_capacity(64), vec![&CATALOGUE]);
-    while let Some(folder) = folders.pop() {
-        for entry in folder.entries() {
-            match entry {
-                DirEntry::Dir(inner) => folders.push(inner),
-                DirEntry::File(file) => {
-                    let name = file.path().file_name().and_then(|name| name.to_str()?.strip_suffix(".ron"));
-                    files.extend(name.map(|name| (name, file)));
-                }
-            }
-        }
-    }
-    files
-}
-
-fn entry((name, file): Embedded) -> Entry {
-    let family = file.path().parent().map(|folder| folder.to_string_lossy().into_owned()).unwrap_or_default();
-    let source = Source::new(format!("{name}.ron"), String::from_utf8_lossy(file.contents()));
-    Entry { name: name.into(), family, source }
 }
 
 #[cfg(test)]
