@@ -4,7 +4,6 @@ use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
 use super::eval::{GO_ON, Machine};
-use super::facts::points_of;
 use super::fault::Span;
 use super::globals::Role;
 use super::rule::Rule;
@@ -42,7 +41,7 @@ impl Instance {
                         rule.sentence(machine),
                         rule.span,
                         clue,
-                        bound.iter().find(|value| !points_of(value).is_empty()),
+                        bound.iter().find(|value| value.points().next().is_some()),
                     ));
                 }
                 if wanted.peek().is_some() { GO_ON } else { Ok(ControlFlow::Break(())) }
@@ -84,7 +83,7 @@ impl Instance {
             says,
             definition: locate(definition),
             clue: clue.map(locate),
-            points: about.map_or_else(Vec::new, points_of),
+            points: about.into_iter().flat_map(Value::points).map(Into::into).collect(),
         }
     }
 

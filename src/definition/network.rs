@@ -68,7 +68,7 @@ pub(super) fn of_edges(edges: &List) -> Result<(Graph, Rc<List>)> {
 }
 
 fn placed(graph: Graph, nodes: &List) -> Graph {
-    let positions = nodes.items().iter().map(|node| node.as_point().map(|point| (point.row.into(), point.col.into())));
+    let positions = nodes.items().iter().map(|node| node.as_point().map(Into::into));
     match positions.collect() {
         Some(positions) => graph.with_positions(positions),
         None => graph,

@@ -1,7 +1,6 @@
 //! An instance as the values of its input's names, from which clues can be taken away.
 
 use std::ops::Range;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -98,7 +97,7 @@ impl Instance {
         InputClue {
             name: values::place(&self.program.globals[*table].name, key),
             value: read.and_then(|read| read.get(key)).map(Value::brief).unwrap_or_default(),
-            point: key.as_point().map(|point| (point.row.into(), point.col.into())),
+            point: key.as_point().map(Into::into),
             source: source.clone(),
             range,
         }
@@ -122,7 +121,6 @@ pub(super) fn without_keys<'c>(values: &mut [(usize, Value)], clues: impl Iterat
     for (global, value) in values.iter_mut().filter(|(global, _)| gone.iter().any(|clue| clue.0 == *global)) {
         let Value::Table(table) = value else { continue };
         let kept = table.entries().filter(|&(key, _)| !gone.contains(&(*global, key)));
-        let (keys, values): (Vec<Value>, Vec<Value>) = kept.map(|(key, value)| (key.clone(), value.clone())).unzip();
-        *value = Table::new(Rc::new(List::new(keys.into())), List::new(values.into()), Absent::None).into();
+        *value = Table::of(kept.map(|(key, value)| (key.clone(), value.clone())), Absent::None).into();
     }
 }

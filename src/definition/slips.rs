@@ -54,10 +54,7 @@ impl Comparand {
 
     /// The texts that the variables can be, unless this is one of them.
     fn missed<'i>(&self, instance: &'i Instance) -> Option<Vec<&'i str>> {
-        let variables = match instance.world.get(self.variables)? {
-            Value::Table(table) => table.values().items(),
-            single => std::slice::from_ref(single),
-        };
+        let (_, variables) = instance.world.get(self.variables)?.keys_and_values();
         let options = variables.iter().filter_map(|variable| match variable {
             Value::Choice(choice) => Some(choice.values()),
             _ => None,

@@ -97,6 +97,13 @@ impl<'a> Ron<'a> {
         }
     }
 
+    pub fn bool(&self) -> Result<bool> {
+        match self.data {
+            Data::Bool(value) => Ok(value),
+            _ => Err(self.expected("`true` or `false`")),
+        }
+    }
+
     pub fn list(&self) -> Result<&[Self]> {
         match &self.data {
             Data::List(items) => Ok(items),

@@ -42,11 +42,12 @@ impl<'w> Unknowns<'w> {
     pub fn iter(&self) -> impl Iterator<Item = Unknown<'w>> + use<'w> {
         let world = self.world;
         self.names.iter().filter_map(move |&global| Some((global, world.get(global)?))).flat_map(|(global, value)| {
-            let (keys, variables) = match value {
-                Value::Table(table) => (table.keys().items(), table.values().items()),
-                single => (&[Value::None][..], std::slice::from_ref(single)),
-            };
-            keys.iter().zip(variables).map(move |(key, variable)| Unknown { global, key, variable })
+            let (keys, variables) = value.keys_and_values();
+            keys.iter().chain([&Value::None]).zip(variables).map(move |(key, variable)| Unknown {
+                global,
+                key,
+                variable,
+            })
         })
     }
 
@@ -79,7 +80,7 @@ impl<'w> Unknowns<'w> {
         let Assuming::Clash(clash) = answer.or_stop()? else { return Ok(Vec::new()) };
         let slots: FxHashSet<u32> = clash.iter().flat_map(|switch| &scopes[switch]).map(|x| x.slot).collect();
         let is_clashing = |unknown: &Unknown| unknown.slot().is_none_or(|slot| slots.contains(&slot));
-        Ok(self.iter().filter(is_clashing).flat_map(|unknown| points(unknown.key).map(Spot)).collect())
+        Ok(self.iter().filter(is_clashing).flat_map(|unknown| unknown.key.points().map(Spot)).collect())
     }
 
     /// Their values in a solution of their model.
@@ -135,13 +136,13 @@ impl Unknown<'_> {
 
     /// The first point of its key.
     pub fn place(&self) -> Spot {
-        points(self.key).next().map_or(Spot::ANYWHERE, Spot)
+        self.key.points().next().map_or(Spot::ANYWHERE, Spot)
     }
 
     /// Where it shows in `solution`: at its value if that is a shape, and otherwise at its key.
     pub fn spots(&self, solution: &Solution) -> Vec<Spot> {
         let value = self.variable.in_solution(solution).ok().filter(|value| value.as_shape().is_some());
-        points(value.as_ref().unwrap_or(self.key)).map(Spot).collect()
+        value.as_ref().unwrap_or(self.key).points().map(Spot).collect()
     }
 }
 
@@ -150,14 +151,9 @@ impl Spot {
     pub const ANYWHERE: Self = Self(Point::of_grid(0, 0));
 }
 
-/// The points that `key` is or holds.
-fn points(key: &Value) -> impl Iterator<Item = Point> {
-    key.as_point().into_iter().chain(key.members().filter_map(|member| member.as_point()))
-}
-
 /// How many steps `spot` is from the nearest point of `key`. A key with no point is near to everything.
 pub(super) fn distance(key: &Value, spot: Point) -> u64 {
-    points(key)
+    key.points()
         .map(|point| u64::from(point.row.abs_diff(spot.row)) + u64::from(point.col.abs_diff(spot.col)))
         .min()
         .unwrap_or(0)

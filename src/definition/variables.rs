@@ -246,7 +246,7 @@ fn place(key: &Value, variable: &Value, model: &mut Model) {
     };
     let mut place = |term: &Expr| {
         if let Some(x) = term.as_variable() {
-            points.iter().for_each(|point| model.place(x, (point.row.into(), point.col.into())));
+            points.iter().for_each(|&point| model.place(x, point.into()));
         }
     };
     match variable {

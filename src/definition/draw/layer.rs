@@ -3,7 +3,7 @@
 use crate::definition::fault::{Fault, Result, fail};
 use crate::definition::output::parse_symbols;
 use crate::definition::syntax::{Node, Scope};
-use crate::definition::tree::{Data, Ron};
+use crate::definition::tree::Ron;
 use crate::picture::{Anchor, Colour, Line, Spot, Symbol};
 
 /// All the layers of a definition, by what they are for.
@@ -210,11 +210,7 @@ impl Style {
             style.paint = if ron.string()? == "various" { Paint::Various } else { Paint::One(colour(ron)?) };
         }
         if let Kind::Lines(line) = &mut style.kind {
-            let flag = |name: &str| match argument(name) {
-                None => Ok(false),
-                Some(Ron { data: Data::Bool(flag), .. }) => Ok(*flag),
-                Some(other) => Err(other.expected("`true` or `false`")),
-            };
+            let flag = |name: &str| argument(name).map_or(Ok(false), Ron::bool);
             (line.is_dashed, line.has_arrow) = (flag("dashed")?, flag("arrow")?);
             line.width = argument("width").map_or(Ok(line.width), percent)?;
         }

@@ -1,7 +1,6 @@
 //! The picture of a definition that has no `draw`, guessed from its board, its input and its variables.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use super::layer::{BoardStyle, Kind, Paint, Style};
 use super::scene::{Scene, Source};
@@ -9,7 +8,7 @@ use super::stage::Stage;
 use crate::definition::eval::Machine;
 use crate::definition::fault::Result;
 use crate::definition::globals::{BOARD, Role};
-use crate::definition::value::{Absent, List, Point, Table, Value};
+use crate::definition::value::{Absent, Point, Table, Value};
 use crate::expr::Expr;
 use crate::picture::{Anchor, Colour, Line, Mark, Symbol};
 
@@ -102,10 +101,7 @@ impl<'m> Plain<'_, 'm> {
     fn guess(&self, value: &Value) -> Vec<(Style, Value)> {
         let is_place = |place: &Value| self.stage.path(place, false).is_ok();
         let is_on_board = |place: &Value| is_place(place) && self.machine.globals.layout().is_some();
-        let (keys, variables) = match value {
-            Value::Table(table) => (table.keys().items(), table.values().items()),
-            _ => (&[][..], std::slice::from_ref(value)),
-        };
+        let (keys, variables) = value.keys_and_values();
         let all_options = |test: &dyn Fn(&Value) -> bool| {
             variables
                 .iter()
@@ -163,9 +159,8 @@ impl<'m> Plain<'_, 'm> {
     fn list(&mut self, global: usize, value: &Value, row: &mut i32) -> Result<()> {
         let across = self.stage.frame.map_or(0, |frame| frame.last.col + 1).max(BOXES_IN_A_ROW);
         let (keys, values) = match value {
-            Value::Table(table) => (table.keys().items(), table.values().items()),
             Value::List(list) => (&[][..], list.items()),
-            _ => (&[][..], std::slice::from_ref(value)),
+            _ => value.keys_and_values(),
         };
         // A long list is about as wide as it is tall.
         let across = across.max(values.len().isqrt() as i32);
@@ -188,6 +183,5 @@ impl<'m> Plain<'_, 'm> {
 }
 
 fn table(entries: Vec<(Point, Value)>) -> Value {
-    let keys: List = entries.iter().map(|&(point, _)| Value::Point(point)).collect();
-    Table::new(Rc::new(keys), entries.into_iter().map(|(_, value)| value).collect(), Absent::Error).into()
+    Table::of(entries.into_iter().map(|(point, value)| (Value::Point(point), value)), Absent::Error).into()
 }

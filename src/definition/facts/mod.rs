@@ -9,11 +9,10 @@ use std::rc::Rc;
 
 use serde::{Serialize, Serializer};
 
-pub(super) use place::points_of;
 pub(crate) use place::{Content, Place, Standing};
 
 use super::Values;
-use super::value::{Absent, List, Table, Value};
+use super::value::{Absent, Table, Value};
 use crate::expr::Expr;
 use crate::kernel::{IntVar, Ranges};
 
@@ -92,14 +91,11 @@ impl Fact {
     }
 
     fn tabulate(facts: &[Self], entry: impl Fn(&Self) -> Option<Value>) -> Values {
-        let named = Self::by_name(facts).filter_map(|(name, facts)| {
-            let Some(_) = facts[0].place.key else { return Some((name.to_owned(), entry(&facts[0])?)) };
+        let value = |facts: &[Self]| {
             let entries = facts.iter().filter_map(|fact| fact.place.key.clone().zip(entry(fact)));
-            let (keys, values): (Vec<_>, Vec<_>) = entries.unzip();
-            let table = Table::new(List::from_iter(keys).into(), List::from_iter(values), Absent::None);
-            Some((name.to_owned(), table.into()))
-        });
-        Values(named.collect())
+            if facts[0].place.key.is_some() { Some(Table::of(entries, Absent::None).into()) } else { entry(&facts[0]) }
+        };
+        Values(Self::by_name(facts).filter_map(|(name, facts)| Some((name.to_owned(), value(facts)?))).collect())
     }
 
     /// The runs of `facts` that are about one name.

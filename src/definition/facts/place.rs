@@ -59,7 +59,7 @@ impl Place {
 
     /// Whether it says that a shape is used. Most such are false, and are struck out as candidates are.
     pub fn is_piece(&self) -> bool {
-        self.family.has_pieces && matches!(self.content, Content::Truth(_))
+        self.family.has_pieces && self.is_truth()
     }
 
     /// Whether a person would note that it has `value`. Of pieces, one notes only those that are used.
@@ -81,12 +81,12 @@ impl Place {
 
     /// The rows and columns of its key, if that is a point or a shape.
     pub fn points(&self) -> Vec<(i64, i64)> {
-        self.key.as_ref().filter(|key| !matches!(key, Value::List(_))).map_or_else(Vec::new, points_of)
+        self.key.iter().filter(|key| !matches!(key, Value::List(_))).flat_map(Value::points).map(Into::into).collect()
     }
 
     /// The rows and columns of one of its values, if that is a shape.
     pub fn shape(&self, value: i64) -> Option<Vec<(i64, i64)>> {
-        Some(self.constant(value)).filter(|value| value.as_shape().is_some()).as_ref().map(points_of)
+        self.constant(value).as_shape().map(|shape| shape.iter().map(|&point| point.into()).collect())
     }
 
     /// One of its values, as the definition has it.
@@ -97,12 +97,6 @@ impl Place {
             _ => Value::Int(value),
         }
     }
-}
-
-/// The rows and columns of a point, or of those in a shape or a list.
-pub(in crate::definition) fn points_of(value: &Value) -> Vec<(i64, i64)> {
-    let points = value.as_point().into_iter().chain(value.members().filter_map(|member| member.as_point()));
-    points.map(|point| (point.row.into(), point.col.into())).collect()
 }
 
 impl Instance {
@@ -124,11 +118,8 @@ impl Instance {
 
     fn add_places(&self, global: usize, standing: Standing, places: &mut Vec<Rc<Place>>) {
         let declaration = self.program.globals[global].declaration();
-        let entries: Vec<(Option<&Value>, &Value)> = match self.world.get(global) {
-            Some(Value::Table(table)) => table.entries().map(|(key, value)| (Some(key), value)).collect(),
-            single => single.map(|value| (None, value)).into_iter().collect(),
-        };
-        let mut shapes = entries.iter().map(|&(key, _)| key?.as_shape());
+        let Some((keys, values)) = self.world.get(global).map(Value::keys_and_values) else { return };
+        let mut shapes = keys.iter().map(Value::as_shape);
         let mut starts = FxHashSet::default();
         let family = Rc::new(Family {
             name: self.program.globals[global].name.clone(),
@@ -138,7 +129,7 @@ impl Instance {
             has_pieces: shapes.clone().flatten().any(|shape| shape.len() != 2),
             starts_differ: shapes.all(|shape| shape.is_some_and(|shape| starts.insert(shape.first()))),
         });
-        for (key, value) in entries {
+        for (position, value) in values.iter().enumerate() {
             let is_truth = declaration.is_none_or(|declaration| declaration.is_bool());
             let (content, domain, options) = match value {
                 Value::Choice(choice) if declaration.is_some() => {
@@ -155,7 +146,8 @@ impl Instance {
                 }
                 _ => continue,
             };
-            places.push(Rc::new(Place { family: family.clone(), key: key.cloned(), content, domain, options }));
+            let key = keys.get(position).cloned();
+            places.push(Rc::new(Place { family: family.clone(), key, content, domain, options }));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Codecs for clues on the board: numbers and symbols, arrows, and dots.
 
 use super::address::{Body, Size};
-use super::codec::{Codec, switch};
+use super::codec::Codec;
 use super::names::{Mark, Names, Reading, Writing};
 use super::packing::{ARROWS, Clue, DOTS, Packing};
 use crate::definition::fault::{Fault, Result, Span, fail};
@@ -113,7 +113,7 @@ impl Symbols {
             marks: marks.map(|(number, mark)| Ok((number.int()?, names.mark(mark)?))).collect::<Result<_>>()?,
             unknown: Unknown::parse(unknown, names)?,
             blank: blank.map(|blank| names.mark(blank)).transpose()?,
-            is_optional: switch(optional)?,
+            is_optional: optional.map_or(Ok(false), Ron::bool)?,
         })
     }
 

@@ -8,7 +8,7 @@ use super::packing::{BITS, CIRCLES, COUNTS, DENSE, MARKS, NUMBERS, Packing};
 use super::pieces::{Number, Pieces};
 use super::rooms::Borders;
 use crate::definition::fault::{Result, fail};
-use crate::definition::tree::{Data, Ron};
+use crate::definition::tree::Ron;
 
 pub(super) trait Codec: Send + Sync {
     fn read(&self, body: &mut Body, reading: &mut Reading) -> Result<()>;
@@ -70,13 +70,6 @@ pub(super) fn parse_all(list: &Ron, names: &Names) -> Result<Vec<Box<dyn Codec>>
         })
     };
     list.list()?.iter().map(&mut parse).collect()
-}
-
-/// An argument that is false unless it is given.
-pub(super) fn switch(ron: Option<&Ron>) -> Result<bool> {
-    ron.map_or(Ok(false), |ron| {
-        if let Data::Bool(is_on) = ron.data { Ok(is_on) } else { Err(ron.expected("`true` or `false`")) }
-    })
 }
 
 /// Bits that the site may add at the end, for a feature that the puzzle lacks.

@@ -120,8 +120,8 @@ impl<'w> Reading<'w> {
             if let Some([_, (key, _, span)]) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
                 fail!(at * span, "the link has two clues at {}, and the puzzle's input has room for one", key.brief());
             }
-            let keys = Rc::new(entries.iter().map(|entry| entry.0.clone()).collect());
-            let table = Rc::new(Table::new(keys, entries.iter().map(|entry| entry.1.clone()).collect(), Absent::None));
+            let pairs = entries.iter().map(|(key, value, _)| (key.clone(), value.clone()));
+            let table = Rc::new(Table::of(pairs, Absent::None));
             clues.add(table.clone(), entries.iter().map(|entry| entry.2).collect());
             self.world.set(global, Value::Table(table));
         }

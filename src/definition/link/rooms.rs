@@ -2,7 +2,7 @@
 
 use super::address::{Body, Size};
 use super::clues::inexpressible;
-use super::codec::{Codec, switch};
+use super::codec::Codec;
 use super::names::{Names, Reading, Writing};
 use super::packing::{BITS, Clue, Packing};
 use crate::definition::board::areas;
@@ -33,7 +33,7 @@ fn listed(rooms: &[Value], size: Size) -> impl Iterator<Item = &Value> {
 impl Borders {
     pub fn parse(ron: &Ron, names: &Names) -> Result<Self> {
         let ([of], [loose]) = ron.fields(["of"], ["loose?"])?;
-        Ok(Self { rooms: names.plain(of, Holds::Regions)?, is_loose: switch(loose)? })
+        Ok(Self { rooms: names.plain(of, Holds::Regions)?, is_loose: loose.map_or(Ok(false), Ron::bool)? })
     }
 }
 

@@ -31,7 +31,6 @@ fn direction([from, to]: [Point; 2]) -> Option<usize> {
 impl Addresses {
     pub fn of(values: impl Iterator<Item = Value> + Clone) -> Self {
         Self::dense(values.clone()).unwrap_or_else(|| {
-            #[expect(clippy::mutable_key_type, reason = "a list's caches play no part in its hash")]
             let mut numbers = FxHashMap::with_capacity_and_hasher(values.size_hint().0.min(1024), Default::default());
             for value in values {
                 let next = numbers.len() as u32;

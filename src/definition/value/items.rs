@@ -140,6 +140,19 @@ impl Value {
         }
     }
 
+    /// The points that it is or holds.
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        self.as_point().into_iter().chain(self.members().filter_map(|member| member.as_point()))
+    }
+
+    /// Those of a table. Anything else is one value, with no key.
+    pub fn keys_and_values(&self) -> (&[Self], &[Self]) {
+        match self {
+            Self::Table(table) => (table.keys().items(), table.values().items()),
+            single => (&[], std::slice::from_ref(single)),
+        }
+    }
+
     pub fn is_sequence(&self) -> bool {
         matches!(self, Self::List(_) | Self::Range(_) | Self::Edge(_) | Self::Shape(_))
     }

@@ -23,6 +23,13 @@ impl Hash for Point {
     }
 }
 
+/// The row and the column, as the other layers take them.
+impl From<Point> for (i64, i64) {
+    fn from(point: Point) -> Self {
+        (point.row.into(), point.col.into())
+    }
+}
+
 pub(in crate::definition) type Points = SmallVec<[Point; 6]>;
 
 impl Point {

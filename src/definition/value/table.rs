@@ -28,6 +28,12 @@ impl Table {
         Self { keys, values: Rc::new(values), absent }
     }
 
+    /// The keys of `entries` are distinct constants.
+    pub fn of(entries: impl IntoIterator<Item = (Value, Value)>, absent: Absent) -> Self {
+        let (keys, values): (ListItems, ListItems) = entries.into_iter().unzip();
+        Self::new(Rc::new(List::new(keys)), List::new(values), absent)
+    }
+
     /// A repeated key keeps its first place and its last value.
     pub fn with_repeats(keys: List, values: List, absent: Absent) -> Self {
         let written = Rc::new(keys);
