@@ -16,7 +16,7 @@ pub(super) use self::layer::Plan;
 use self::layer::{BoardLayer, Kind, Layer};
 use self::painter::{Painter, View};
 use self::plain::Plain;
-use self::scene::{Content, Scene, Source};
+use self::scene::{Content, Scene, Series};
 use self::stage::{Stage, within_reach};
 use super::eval::Machine;
 use super::fault::{At, Result, Sources};
@@ -93,8 +93,8 @@ impl<'a> Drawing<'a> {
     /// If there is no such term.
     pub fn term_name(&self, position: usize) -> String {
         let item = &self.scene.items[self.scene.owners[position]];
-        let name = &item.source.name;
-        let place = match (&item.key, item.source.style.kind) {
+        let name = &item.series.name;
+        let place = match (&item.key, item.series.style.kind) {
             (Value::None, _) => name.clone(),
             (key, Kind::Regions | Kind::Cages) => values::place("border", key),
             (key, _) if is_name(name) => values::place(name, key),
@@ -196,7 +196,7 @@ fn varies(node: &Node, machine: &Machine, seen: &mut FxHashSet<usize>) -> bool {
 fn add(layer: &Layer, sources: &Sources, scene: &mut Scene, stage: &Stage, machine: &mut Machine) -> Result<()> {
     let (value, span) = (machine.eval(&layer.of)?, layer.of.span);
     let name = sources.text(span).into();
-    let source =
-        Source { style: layer.style.clone(), name, is_answer: varies(&layer.of, machine, &mut FxHashSet::default()) };
-    scene.add(source, &value, stage, &mut machine.budget).at(span)
+    let series =
+        Series { style: layer.style.clone(), name, is_answer: varies(&layer.of, machine, &mut FxHashSet::default()) };
+    scene.add(series, &value, stage, &mut machine.budget).at(span)
 }

@@ -81,7 +81,7 @@ impl<'a> Painter<'a> {
 
     /// A point at which a clue stands on a corner means that corner, and any other a cell.
     pub fn highlight(&mut self, scene: &Scene, points: impl Iterator<Item = Point>, ink: Ink) {
-        let on_corners = scene.items.iter().filter(|item| item.source.style.on_corners && !item.source.is_answer);
+        let on_corners = scene.items.iter().filter(|item| item.series.style.on_corners && !item.series.is_answer);
         let corners: FxHashMap<Point, Spot> =
             on_corners.filter_map(|item| Some((item.key.as_point()?, item.path[0]))).collect();
         for point in points {
@@ -106,7 +106,7 @@ impl<'a> Painter<'a> {
     }
 
     fn tint(&mut self, item: &Item, ink: Ink) {
-        let style = &item.source.style;
+        let style = &item.series.style;
         let figure = match style.kind {
             Kind::Lines(line) if line.is_broad() => return item.path.iter().for_each(|&at| self.tint_cell(at, ink)),
             Kind::Shade => return item.path.iter().for_each(|&at| self.tint_cell(at, ink)),
@@ -121,7 +121,7 @@ impl<'a> Painter<'a> {
     }
 
     fn undecided(&mut self, item: &Item, values: &[Value]) {
-        let (style, at) = (&item.source.style, Spot::middle(&item.path));
+        let (style, at) = (&item.series.style, Spot::middle(&item.path));
         self.taken.insert(at.key());
         if self.view == View::Partial {
             self.tint(item, Ink::Open);
@@ -136,7 +136,7 @@ impl<'a> Painter<'a> {
     }
 
     fn known(&mut self, scene: &Scene, item: &Item, value: &Value, ink: Ink) {
-        let (style, middle) = (&item.source.style, Spot::middle(&item.path));
+        let (style, middle) = (&item.series.style, Spot::middle(&item.path));
         let colour = scene.colour(style.paint, value);
         let count = self.marks.len();
         let mut add = |figure| self.marks.push(Mark { figure, ink, colour });

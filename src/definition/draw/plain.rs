@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::layer::{BoardStyle, Kind, Paint, Style};
-use super::scene::{Scene, Source};
+use super::scene::{Scene, Series};
 use super::stage::Stage;
 use crate::definition::eval::Machine;
 use crate::definition::fault::Result;
@@ -93,8 +93,8 @@ impl<'m> Plain<'_, 'm> {
 
     fn add(&mut self, global: usize, style: Style, value: &Value, is_answer: bool) -> Result<()> {
         let global = &self.machine.globals[global];
-        let source = Source { style, name: global.name.clone(), is_answer };
-        self.scene.add(source, value, self.stage, &mut self.machine.budget).map_err(|fault| fault.at(global.span))
+        let series = Series { style, name: global.name.clone(), is_answer };
+        self.scene.add(series, value, self.stage, &mut self.machine.budget).map_err(|fault| fault.at(global.span))
     }
 
     /// The ways in which some variables could be shown on the board, best first.

@@ -19,7 +19,7 @@ use crate::kernel::Form;
 use crate::picture::{Anchor, Colour, Path};
 
 /// What the items of one layer share.
-pub(super) struct Source {
+pub(super) struct Series {
     pub style: Style,
     /// What the layer shows, as it was written.
     pub name: String,
@@ -29,7 +29,7 @@ pub(super) struct Source {
 
 /// One place of one layer.
 pub(super) struct Item {
-    pub source: Rc<Source>,
+    pub series: Rc<Series>,
     pub key: Value,
     pub path: Path,
     pub content: Content,
@@ -77,10 +77,10 @@ impl Scene {
     }
 
     /// Adds the items of a layer whose `of` is `value`.
-    pub fn add(&mut self, source: Source, value: &Value, stage: &Stage, budget: &mut Budget) -> Result<()> {
-        let source = Rc::new(source);
+    pub fn add(&mut self, series: Series, value: &Value, stage: &Stage, budget: &mut Budget) -> Result<()> {
+        let series = Rc::new(series);
         let mut shown: Vec<(Value, Path, Value)> = Vec::new();
-        let Style { kind, on_corners, .. } = source.style;
+        let Style { kind, on_corners, .. } = series.style;
         if let Kind::Regions | Kind::Cages = kind {
             let regions = match value {
                 Value::Table(table) if table.keys().items().iter().all(|key| key.as_coordinates().is_some()) => {
@@ -109,8 +109,8 @@ impl Scene {
             budget.hold(size_of::<Item>() + size_of_val(&path[..]));
             budget.spend(value.extent())?;
             self.size = PICTURE_MARKS.check(self.size + stage.cells_along(&path))?;
-            let content = self.content(value, &source)?;
-            self.items.push(Item { source: source.clone(), key, path, content });
+            let content = self.content(value, &series)?;
+            self.items.push(Item { series: series.clone(), key, path, content });
         }
         Ok(())
     }
@@ -123,7 +123,7 @@ impl Scene {
         term.evaluate(&mut |x| x.seen_as(raw))
     }
 
-    fn content(&mut self, value: Value, source: &Source) -> Result<Content> {
+    fn content(&mut self, value: Value, series: &Series) -> Result<Content> {
         Ok(match value {
             Value::Expr(term) => match self.given(&term) {
                 Some(value) => Content::Clue(Value::Int(value)),
@@ -132,7 +132,7 @@ impl Scene {
             Value::Choice(choice) => {
                 let mut cases = Vec::new();
                 for (condition, value) in choice.cases() {
-                    self.note_tint(value.constant()?, source);
+                    self.note_tint(value.constant()?, series);
                     match (self.given(condition), condition.as_constant()) {
                         (Some(1), _) => return Ok(Content::Clue(value.clone())),
                         (_, Some(1)) => return Ok(Content::Answer(value.clone())),
@@ -143,8 +143,8 @@ impl Scene {
                 Content::Cases(cases.into_iter().map(|(condition, value)| (self.number(condition), value)).collect())
             }
             _ => {
-                self.note_tint(value.constant()?, source);
-                if source.is_answer { Content::Answer(value) } else { Content::Clue(value) }
+                self.note_tint(value.constant()?, series);
+                if series.is_answer { Content::Answer(value) } else { Content::Clue(value) }
             }
         })
     }
@@ -157,8 +157,8 @@ impl Scene {
         })
     }
 
-    fn note_tint(&mut self, value: &Value, source: &Source) {
-        if source.style.paint == Paint::Various && !value.is_number() {
+    fn note_tint(&mut self, value: &Value, series: &Series) {
+        if series.style.paint == Paint::Various && !value.is_number() {
             let next = self.tints.len();
             self.tints.entry(FxBuildHasher.hash_one(value)).or_insert(next);
         }

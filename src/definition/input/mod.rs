@@ -1,5 +1,7 @@
 //! The text of an instance: the forms that it may take, and reading it into the definition's names.
 
+mod clues;
+mod erasable;
 mod fields;
 mod lines;
 mod pattern;
@@ -9,8 +11,7 @@ mod section;
 mod title;
 mod write;
 
-use std::rc::Rc;
-
+pub(super) use clues::Clues;
 pub(super) use fields::{Field, Holds};
 #[cfg(feature = "cli")]
 pub(crate) use lines::is_blank_line;
@@ -21,11 +22,11 @@ use section::{FormParser, Section, Shape, Size, Tokens};
 
 use super::board::{Layout, Part};
 use super::eval::{Machine, World};
-use super::fault::{Fault, Result, Sources, Span, counted, fail, quoted};
+use super::fault::{Fault, Result, Sources, counted, fail, quoted};
 use super::globals::{Globals, Role};
 use super::syntax::{Node, Op, Scope};
 use super::tree::{Data, Ron};
-use super::value::{Absent, List, Table, Value};
+use super::value::{Absent, Table, Value};
 use crate::kernel::Limits;
 
 const EMPTY_ROWS: &str =
@@ -35,56 +36,6 @@ const EMPTY_ROWS: &str =
 #[derive(Default)]
 pub(super) struct Input {
     forms: Vec<Vec<Section>>,
-}
-
-/// The tables that were read, each with the place of every entry in the instance.
-#[derive(Default)]
-pub(super) struct Clues(Vec<(Rc<Table>, Vec<Span>)>);
-
-impl Clues {
-    /// `spans` has the place of each entry of `table`.
-    pub fn add(&mut self, table: Rc<Table>, spans: Vec<Span>) {
-        self.0.push((table, spans));
-    }
-
-    /// Where `table` was given its value at `key`, or failing that where any clue stands at that point.
-    pub fn find(&self, table: Option<&Rc<Table>>, key: &Value) -> Option<Span> {
-        let own = self.0.iter().filter(|(read, _)| table.is_some_and(|table| Rc::ptr_eq(table.keys(), read.keys())));
-        let any = self.0.iter().filter(|_| key.as_point().is_some());
-        own.chain(any).find_map(|(read, spans)| Some(spans[read.keys().position(key)?]))
-    }
-
-    /// Where the entry at `key` stands, or the first at any of several keys, if `read` is a part of the input.
-    pub fn entry(&self, read: &Value, key: &Value) -> Option<Span> {
-        let values = match read {
-            Value::Table(table) => table.values(),
-            Value::List(lines) => lines,
-            _ => return None,
-        };
-        let (table, spans) = self.0.iter().find(|(table, _)| Rc::ptr_eq(table.values(), values))?;
-        let position = table.keys().position(key).or_else(|| key.members().find_map(|key| table.keys().position(&key)));
-        Some(spans[position?])
-    }
-
-    /// Where a clue stands at a point, or where a room's first label does.
-    pub fn near(&self, place: &Value) -> Option<Span> {
-        let Some(&[first, ..]) = place.as_shape() else { return self.find(None, place) };
-        let first = Value::Point(first);
-        let (rooms, _) = self.0.iter().find(|(table, _)| table.get(&first) == Some(place))?;
-        self.find(Some(rooms), &first)
-    }
-
-    /// The fault in the instance, if `ends` are clues and too few or too many for the pair that `wanted` asks for.
-    pub fn blame_unpaired(&self, ends: &Value, wanted: Span) -> Option<Fault> {
-        let spans: Vec<Span> = ends.members().map(|end| self.find(None, &end)).collect::<Option<_>>()?;
-        let (&last, others) = spans.split_last()?;
-        let fault = Fault::new(match others.len() {
-            0 => "this clue has no partner".into(),
-            _ => format!("this clue is one of {} that go together, and they have to be a pair", spans.len()),
-        });
-        let fault = others.iter().take(2).fold(fault.at(last), |fault, &other| fault.label(other, "another of them"));
-        Some(fault.label(wanted, "this asks for pairs"))
-    }
 }
 
 impl Input {
@@ -111,12 +62,11 @@ impl Input {
 
     /// Whether some form gives `global` a value.
     pub fn reads(&self, global: usize) -> bool {
-        self.forms.iter().flatten().flat_map(Section::globals).any(|own| own == global)
+        self.names().any(|own| own == global)
     }
 
     pub fn reads_table(&self, global: usize) -> bool {
-        let is_table = |section: &&Section| matches!(section.shape, Shape::Row { .. } | Shape::Grid { .. });
-        self.forms.iter().flatten().filter(is_table).any(|section| section.fields.contains(&global))
+        self.forms.iter().flatten().any(|section| section.is_of_tables() && section.fields.contains(&global))
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
@@ -186,7 +136,12 @@ impl Input {
         self.fill_in_but(world, is_own);
     }
 
-    /// Gives each name that `world` still lacks, unless it `is_to_come`, the value that says nothing.
+    /// Gives each name that `world` still lacks the value that it has where an instance says nothing.
+    pub fn fill_in(&self, world: &World) {
+        self.fill_in_but(world, |_| false);
+    }
+
+    /// As [`fill_in`](Self::fill_in), but not for a name that `is_to_come`.
     pub fn fill_in_but(&self, world: &World, is_to_come: impl Fn(usize) -> bool) {
         for section in self.forms.iter().flatten() {
             let lacking = section.globals().filter(|&global| world.get(global).is_none() && !is_to_come(global));
@@ -212,14 +167,17 @@ impl Section {
         self.fields.iter().copied().chain(sizes.iter().filter_map(|size| size.sets))
     }
 
+    fn is_of_tables(&self) -> bool {
+        matches!(self.shape, Shape::Row { .. } | Shape::Grid { .. })
+    }
+
     /// What its name `global` is where an instance says nothing: `none`, or an empty list or table.
     fn nothing(&self, global: usize) -> Value {
-        let empty = || List::from_iter([]);
         match self.shape {
             _ if !self.fields.contains(&global) => Value::None,
             Shape::Line => Value::None,
-            Shape::Lines { .. } => empty().into(),
-            Shape::Row { .. } | Shape::Grid { .. } => Table::new(empty().into(), empty(), Absent::None).into(),
+            Shape::Lines { .. } => Value::from_iter([]),
+            Shape::Row { .. } | Shape::Grid { .. } => Table::of([], Absent::None).into(),
         }
     }
 

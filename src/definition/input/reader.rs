@@ -155,7 +155,7 @@ impl<'t, 'a> Reader<'t, 'a> {
         }
         let table = Table::new(Rc::new((0..lists.len()).map(Value::from).collect()), List::new(lists), Absent::None);
         self.set(section.fields[0], Value::List(table.values().clone()));
-        self.clues.0.push((table.into(), spans));
+        self.clues.add(table.into(), spans);
         Ok(())
     }
 

@@ -8,17 +8,12 @@ use super::Input;
 use super::pattern::{Captures, Pattern};
 use super::section::{Section, Shape, Size, Tokens};
 use crate::definition::board::hex_columns;
-use crate::definition::eval::{Machine, World};
+use crate::definition::eval::Machine;
 use crate::definition::fault::{Fault, Result, fail};
 use crate::definition::limits::area;
 use crate::definition::value::{Point, Table, Value};
 
 impl Input {
-    /// Gives each name that `world` still lacks the value that it has where an instance says nothing.
-    pub fn fill_in(&self, world: &World) {
-        self.fill_in_but(world, |_| false);
-    }
-
     /// The instance that `machine`'s world holds, in the first form that can say it all.
     pub fn write(&self, machine: &mut Machine) -> Result<String> {
         let world = machine.world();
@@ -36,22 +31,6 @@ impl Input {
             }
         }
         Err(refusal.unwrap_or_else(|| Fault::new("no one form of the `input` holds all of these clues")))
-    }
-}
-
-impl Input {
-    /// Each entry that can be taken out of its token, and each token that can only be blanked whole, as fields and a key.
-    pub fn erasable(&self, world: &World) -> Vec<(Vec<usize>, Value)> {
-        let (mut erasable, mut seen) = (Vec::new(), Vec::new());
-        for section in
-            self.forms.iter().flatten().filter(|own| matches!(own.shape, Shape::Row { .. } | Shape::Grid { .. }))
-        {
-            if section.fields.iter().any(|field| !seen.contains(field)) {
-                seen.extend(&section.fields);
-                section.find_erasable(world, &mut erasable);
-            }
-        }
-        erasable
     }
 }
 
@@ -142,41 +121,14 @@ impl Section {
         }
     }
 
-    fn find_erasable(&self, world: &World, erasable: &mut Vec<(Vec<usize>, Value)>) {
-        let can_write = |values: &[Value]| match &self.tokens {
-            Tokens::Patterns { patterns, blank } => {
-                self.write_token(patterns, blank.as_deref(), values, &mut String::new())
-            }
-            Tokens::Symbols { blank, .. } => !blank.is_empty(),
-            Tokens::Labels { .. } | Tokens::Numbers => false,
-        };
-        // What the blank token says, such as that a cell is white, is no clue.
-        let mut in_blank = Captures::new();
-        self.tokens.read("", &mut in_blank);
-        let tables: Vec<Option<&Table>> =
-            self.fields.iter().map(|&field| world.get(field)?.table().ok().map(|table| &**table)).collect();
-        for (field, table) in
-            tables.iter().enumerate().filter(|(field, _)| in_blank.iter().all(|read| read.0 != *field))
-        {
-            for key in table.iter().flat_map(|table| table.keys().items()) {
-                let mut values: Vec<Value> = tables
-                    .iter()
-                    .map(|table| table.and_then(|table| table.get(key)).cloned().unwrap_or_default())
-                    .collect();
-                let present: Vec<usize> =
-                    (0..values.len()).filter(|&field| !matches!(values[field], Value::None)).collect();
-                values[field] = Value::None;
-                if can_write(&values) {
-                    erasable.push((vec![self.fields[field]], key.clone()));
-                } else if present[0] == field && can_write(&vec![Value::None; values.len()]) {
-                    erasable.push((present.iter().map(|&field| self.fields[field]).collect(), key.clone()));
-                }
-            }
-        }
-    }
-
     /// Writes the first token that reads back as `values`.
-    fn write_token(&self, patterns: &[Pattern], blank: Option<&str>, values: &[Value], out: &mut String) -> bool {
+    pub(super) fn write_token(
+        &self,
+        patterns: &[Pattern],
+        blank: Option<&str>,
+        values: &[Value],
+        out: &mut String,
+    ) -> bool {
         let mut captures = Captures::new();
         let mut reads_back = |token: &str| {
             let is_meant = |captures: &Captures, field: usize| match captures.iter().find(|read| read.0 == field) {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::definition::fault::{At, Fault, Result, Span, fail, quoted};
 use crate::definition::limits::area;
+use crate::definition::value::{Point, Value};
 
 pub(super) const SITE: &str = "https://puzz.link/p?";
 
@@ -148,6 +149,25 @@ fn segment<'u>(rest: &mut &'u str) -> &'u str {
 pub(super) struct Size {
     pub rows: usize,
     pub cols: usize,
+}
+
+impl Size {
+    pub fn area(self) -> usize {
+        self.rows * self.cols
+    }
+
+    /// The point that comes at `place` in reading order.
+    pub fn point(self, place: usize) -> Point {
+        Point::of_grid(place / self.cols, place % self.cols)
+    }
+
+    pub fn key(self, place: usize) -> Value {
+        Value::Point(self.point(place))
+    }
+
+    pub fn grown(self, by: usize) -> Self {
+        Self { rows: self.rows + by, cols: self.cols + by }
+    }
 }
 
 /// What is still to be read of a URL's body.

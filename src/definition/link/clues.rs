@@ -1,51 +1,13 @@
 //! Codecs for clues on the board: numbers and symbols, arrows, and dots.
 
 use super::address::{Body, Size};
-use super::codec::Codec;
+use super::codec::{Codec, inexpressible};
 use super::names::{Mark, Names, Reading, Writing};
 use super::packing::{ARROWS, Clue, DOTS, Packing};
-use crate::definition::fault::{Fault, Result, Span, fail};
+use crate::definition::fault::{Result, Span, fail};
 use crate::definition::input::Holds;
 use crate::definition::tree::Ron;
 use crate::definition::value::{Point, Value};
-
-impl Size {
-    pub fn area(self) -> usize {
-        self.rows * self.cols
-    }
-
-    /// The point that comes at `place` in reading order.
-    pub fn point(self, place: usize) -> Point {
-        Point::of_grid(place / self.cols, place % self.cols)
-    }
-
-    pub fn key(self, place: usize) -> Value {
-        Value::Point(self.point(place))
-    }
-
-    pub fn grown(self, by: usize) -> Self {
-        Self { rows: self.rows + by, cols: self.cols + by }
-    }
-}
-
-impl Writing<'_> {
-    /// Packs `places`, or points at the `key` of the first one that the packing has no word for.
-    pub fn pack(
-        &self,
-        packing: &Packing,
-        places: &[Option<Clue>],
-        key: impl Fn(usize) -> Value,
-        out: &mut String,
-    ) -> Result<()> {
-        packing.write(places, out).map_err(|place| self.refuse("the clue", &key(place)))
-    }
-}
-
-#[cold]
-pub(super) fn inexpressible(what: &str, key: &Value, span: Span) -> Fault {
-    Fault::new(format!("this link has {what} at {}, which the puzzle's definition cannot express", key.brief()))
-        .at(span)
-}
 
 /// What the site's `?` is in the instance.
 enum Unknown {

@@ -7,8 +7,9 @@ use super::names::{Names, Reading, Writing};
 use super::packing::{BITS, CIRCLES, COUNTS, DENSE, MARKS, NUMBERS, Packing};
 use super::pieces::{Number, Pieces};
 use super::rooms::Borders;
-use crate::definition::fault::{Result, fail};
+use crate::definition::fault::{Fault, Result, Span, fail};
 use crate::definition::tree::Ron;
+use crate::definition::value::Value;
 
 pub(super) trait Codec: Send + Sync {
     fn read(&self, body: &mut Body, reading: &mut Reading) -> Result<()>;
@@ -70,6 +71,12 @@ pub(super) fn parse_all(list: &Ron, names: &Names) -> Result<Vec<Box<dyn Codec>>
         })
     };
     list.list()?.iter().map(&mut parse).collect()
+}
+
+#[cold]
+pub(super) fn inexpressible(what: &str, key: &Value, span: Span) -> Fault {
+    Fault::new(format!("this link has {what} at {}, which the puzzle's definition cannot express", key.brief()))
+        .at(span)
 }
 
 /// Bits that the site may add at the end, for a feature that the puzzle lacks.

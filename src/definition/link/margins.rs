@@ -1,8 +1,7 @@
 //! Codecs for clues about whole lines: numbers in the margins, lists of runs, and sums.
 
 use super::address::{Body, Size};
-use super::clues::inexpressible;
-use super::codec::Codec;
+use super::codec::{Codec, inexpressible};
 use super::names::{Mark, Names, Reading, Writing};
 use super::packing::{Clue, NUMBERS, Packing, SUM_DIGITS, SUMS, push_digits};
 use crate::definition::fault::{Fault, Result, Span, counted, fail};

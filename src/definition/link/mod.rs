@@ -5,6 +5,7 @@
 mod address;
 mod clues;
 mod codec;
+mod genre;
 mod margins;
 mod names;
 mod packing;
@@ -14,10 +15,11 @@ mod rooms;
 pub use address::is_link;
 use address::{Head, SITE, Size, Url, below_title, starts_like_one};
 use codec::Codec;
+pub(super) use genre::find_genre;
 use names::{Names, Reading, Writing};
 
 use super::eval::{Machine, World};
-use super::fault::{At, Fault, Result, Sources, Span, fail, quoted};
+use super::fault::{At, Fault, Result, Span, fail, quoted};
 use super::globals::{Globals, Role};
 use super::input::{Clues, Input};
 use super::layers::Layer;
@@ -26,7 +28,7 @@ use super::program::Program;
 use super::syntax::{Node, Scope};
 use super::tree::{Data, Ron};
 use super::value::Value;
-use super::{Definition, Diagnostic, Instance, Registry, Source};
+use super::{Definition, Diagnostic, Instance};
 use crate::kernel::Limits;
 
 /// The fields by which a definition can change the rules of the one that it extends, or what its instances mean.
@@ -284,25 +286,4 @@ pub(super) fn read_instance(
     let head = url.head()?;
     let link = program.link.as_ref().ok_or_else(|| missing().at(url.span(head.genre)))?;
     link.read(&url, &head, program, &world, limits).map(|clues| (world, clues))
-}
-
-/// The puzzle of `registry` whose `link` has the genre of `url`. One that was added comes before a built-in one.
-pub(super) fn find_genre(registry: &Registry, url: &str) -> Result<Definition, Diagnostic> {
-    let (source, mut sources) = (Source::link(url), Sources::default());
-    let url = Url::new(source.text(), sources.add(&source));
-    let genre = url.head().map_err(|fault| sources.diagnose(fault))?.genre;
-    // Only a definition that spells the name out is worth parsing.
-    let (spelt, mut broken) = (format!("\"{genre}\""), None);
-    for name in registry.mentioning(&spelt) {
-        match Definition::open(registry, name) {
-            Ok(definition) if definition.link_names().any(|own| own == genre) => return Ok(definition),
-            other => broken = broken.or(other.err()),
-        }
-    }
-    let unknown = || {
-        let fault = Fault::new(format!("no puzzle here has the genre {} of this link", quoted(genre)));
-        let help = "a definition of your own reads such links if it has a `link` field";
-        sources.diagnose(fault.at(url.span(genre)).help(help))
-    };
-    Err(broken.unwrap_or_else(unknown))
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::address::Size;
+use super::packing::{Clue, Packing};
 use crate::definition::eval::{Machine, World};
 use crate::definition::fault::{At, Fault, Result, Span, fail, one_of};
 use crate::definition::globals::Globals;
@@ -171,6 +172,17 @@ impl<'w> Writing<'w> {
 
     pub fn take_mark(&mut self, mark: &Mark, key: &Value) -> bool {
         self.take_if(mark.global, key, |value| mark.is_any || *value == mark.value()).is_some()
+    }
+
+    /// Packs `places`, or points at the `key` of the first one that the packing has no word for.
+    pub fn pack(
+        &self,
+        packing: &Packing,
+        places: &[Option<Clue>],
+        key: impl Fn(usize) -> Value,
+        out: &mut String,
+    ) -> Result<()> {
+        packing.write(places, out).map_err(|place| self.refuse("the clue", &key(place)))
     }
 
     /// Says that the site cannot hold `what`, which stands at `key`.

@@ -1,8 +1,7 @@
 //! The codec for rooms, which the site keeps as a bit for each side between two cells.
 
 use super::address::{Body, Size};
-use super::clues::inexpressible;
-use super::codec::Codec;
+use super::codec::{Codec, inexpressible};
 use super::names::{Names, Reading, Writing};
 use super::packing::{BITS, Clue, Packing};
 use crate::definition::board::areas;
