@@ -63,11 +63,10 @@ pub(super) fn check(
     stats: &mut Stats,
 ) -> Result<(), Error> {
     let mut solver = Solver::new(instance.model()).limits(limits.clone());
-    let outcome = solver.check()?;
+    let stop;
+    (*verdict, stop) = solver.check()?.into_parts();
     *stats = stats.then(solver.stats());
-    let (Outcome::Complete(seen) | Outcome::Stopped { so_far: seen, .. }) = &outcome;
-    verdict.clone_from(seen);
-    outcome.or_stop().map(drop)
+    stop.map_or(Ok(()), |why| Err(why.into()))
 }
 
 impl Deduction {

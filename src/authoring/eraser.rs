@@ -101,7 +101,9 @@ impl<'e> Eraser<'e> {
     pub fn settle(&mut self, group: usize, stays: bool) {
         self.is_gone[group] = !stays;
         if let Way::Switching { probe, switches, .. } = &mut self.way {
-            std::mem::take(&mut switches[group]).iter().for_each(|&switch| probe.solver.require(switch.is(stays)));
+            std::mem::take(&mut switches[group])
+                .iter()
+                .for_each(|&switch| probe.solver.require_any(&[switch.is(stays)]));
         }
     }
 }

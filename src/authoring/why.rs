@@ -145,7 +145,7 @@ impl Shrinking<'_> {
                 match &smaller {
                     Some(smaller) => switch_off(solver, switches, self.open.iter().copied(), smaller),
                     None => {
-                        solver.require(switches[tried]);
+                        solver.require_any(&[switches[tried]]);
                         self.needed.push(tried);
                     }
                 }
@@ -208,5 +208,5 @@ fn among(premises: &[usize], switches: &[BoolVar], clash: &[BoolVar]) -> Vec<usi
 
 fn switch_off(solver: &mut Incremental, switches: &[BoolVar], premises: impl Iterator<Item = usize>, kept: &[usize]) {
     let kept: FxHashSet<&usize> = kept.iter().collect();
-    premises.filter(|premise| !kept.contains(premise)).for_each(|premise| solver.require(!switches[premise]));
+    premises.filter(|premise| !kept.contains(premise)).for_each(|premise| solver.require_any(&[!switches[premise]]));
 }

@@ -1,6 +1,5 @@
 //! Standard output, standard error and the exit status.
 
-use std::borrow::Borrow;
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -12,7 +11,7 @@ use super::bar::Bar;
 use crate::definition::Diagnostic;
 use crate::picture::{Picture, Sheet};
 use crate::render::text::{Layout, Passage};
-use crate::render::{Finding, Panels, Problem, Report, Setback, Severity, Verdict, json, printable};
+use crate::render::{Finding, NoPuzzle, Panels, Problem, Report, Severity, Verdict, json, printable};
 
 /// A list of all solutions may have no end, and a document has to be held until it does.
 const MOST_PICTURES: usize = 1000;
@@ -25,6 +24,22 @@ pub enum Status {
     Negative = 1,
     Error = 2,
     Stopped = 3,
+}
+
+impl Status {
+    fn of(finding: &Finding) -> Self {
+        match finding {
+            Finding::Stopped(..) | Finding::NotGenerated(NoPuzzle::GivenUp | NoPuzzle::Stopped(_), _) => Self::Stopped,
+            _ if finding.stop().is_some() => Self::Stopped,
+            Finding::Failed(_) => Self::Error,
+            Finding::NoSolution | Finding::Checked(Verdict::None | Verdict::Multiple { .. }) => Self::Negative,
+            Finding::NotGenerated(NoPuzzle::Impossible, _) => Self::Negative,
+            Finding::Explained(explanation) if !explanation.has_solution() => Self::Negative,
+            Finding::Solved(_) | Finding::Optimal(_) | Finding::Drawn { .. } | Finding::Counted(_) => Self::Answered,
+            Finding::Checked(Verdict::Unique(_)) | Finding::Redundant(_) | Finding::Explained(_) => Self::Answered,
+            Finding::Unsolved(_) | Finding::Text(_) | Finding::Link(_) | Finding::Generated(_) => Self::Answered,
+        }
+    }
 }
 
 /// Why a command ended before it had done all that it was asked.
@@ -81,20 +96,10 @@ impl Prepared {
             Format::Svg => Output::Svg(Panels::of(&report)),
         };
         let remark = if let Finding::Generated(puzzle) = &report.finding { puzzle.remark() } else { None };
-        let (status, problem) = match report.finding {
-            Finding::Solved(_) | Finding::Optimal(_) | Finding::Drawn { .. } => (Status::Answered, None),
-            Finding::Counted(_) | Finding::Checked(Verdict::Unique(_)) => (Status::Answered, None),
-            Finding::Unsolved(_) | Finding::Text(_) | Finding::Link(_) => (Status::Answered, None),
-            Finding::NoSolution | Finding::Checked(_) => (Status::Negative, None),
-            Finding::Explained(explanation) if explanation.stop().is_some() => (Status::Stopped, None),
-            Finding::Explained(explanation) if explanation.has_solution() => (Status::Answered, None),
-            Finding::Explained(_) => (Status::Negative, None),
-            Finding::Generated(_) | Finding::Redundant(_) if report.finding.stop().is_some() => (Status::Stopped, None),
-            Finding::Generated(_) | Finding::Redundant(_) => (Status::Answered, None),
-            Finding::NotGenerated(Setback::Impossible, problem) => (Status::Negative, Some(Box::new(problem))),
-            Finding::NotGenerated(_, problem) => (Status::Stopped, Some(Box::new(problem))),
-            Finding::Failed(problem) => (Status::Error, Some(Box::new(problem))),
-            Finding::Stopped(..) => (Status::Stopped, None),
+        let status = Status::of(&report.finding);
+        let problem = match report.finding {
+            Finding::Failed(problem) | Finding::NotGenerated(_, problem) => Some(Box::new(problem)),
+            _ => None,
         };
         Ok(Self { status, problem, remark, output })
     }
@@ -146,7 +151,7 @@ impl Console {
                     Output::Json(line) => io::stdout().write_all(&line)?,
                     Output::Svg(Panels { pictures, remark }) => {
                         remark.inspect(|remark| self.remark(remark));
-                        pictures.iter().try_for_each(|(caption, picture)| self.picture(caption, picture))?;
+                        pictures.iter().try_for_each(|(caption, picture)| self.add_to_sheet(caption, picture))?;
                     }
                     Output::Text(Some(passage)) if self.format.draws() => self.print_drawn(&passage)?,
                     Output::Text(Some(passage)) => print_text(&self.layout.render(&passage))?,
@@ -173,14 +178,10 @@ impl Console {
         self.report(Report { case: Default::default(), finding, shard: None, seconds: 0.0 })
     }
 
-    /// Prints `data` as a line of JSON, or else as `text` words it. Beside SVG, that goes to standard error.
+    /// Prints `data` as a line of JSON, or else as `text` words it.
     pub fn print<T: Serialize>(&self, data: &T, text: impl FnOnce(&T) -> String) -> io::Result<()> {
         match self.format {
-            Format::Text | Format::Pretty => print_text(&text(data)),
-            Format::Svg => {
-                self.remark(text(data).trim_end());
-                Ok(())
-            }
+            Format::Text | Format::Pretty | Format::Svg => print_text(&text(data)),
             Format::Json => io::stdout().write_all(&json::line(data)?),
         }
     }
@@ -199,17 +200,13 @@ impl Console {
         Ok(())
     }
 
-    /// Adds a picture to the SVG document, or else prints it in characters. The caption may be empty.
-    pub fn picture(&mut self, caption: &str, picture: impl Borrow<Picture>) -> io::Result<()> {
-        if self.format != Format::Svg {
-            return self.print_drawn(&Passage::of_picture(caption, picture.borrow()));
-        }
+    fn add_to_sheet(&mut self, caption: &str, picture: &Picture) -> io::Result<()> {
         if self.sheet.len() == MOST_PICTURES {
             return Err(io::Error::other(format!(
                 "one SVG document takes at most {MOST_PICTURES} pictures; ask for fewer"
             )));
         }
-        self.sheet.add(caption, picture.borrow());
+        self.sheet.add(caption, picture);
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use crate::definition::{Citation, Diagnostic, Drawing, Source};
 use crate::kernel::{Limits, Stop};
 use crate::render::explanation::{Agreement, Cause, Clash, Explanation, Hint, Hints, Location};
 use crate::render::{Answer, Finding};
-use crate::solver::{Outcome, Stats, Verdict};
+use crate::solver::{Stats, Verdict};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tool {
@@ -29,17 +29,18 @@ impl Inquiry<'_> {
         match tool {
             Tool::Deduce(effort) => {
                 let terms = self.drawing.map_or(&[][..], Drawing::terms);
-                let (deduction, stop) = parts(self.located(authoring::deduce_terms(instance, terms, effort, limits))?);
+                let (deduction, stop) =
+                    self.located(authoring::deduce_terms(instance, terms, effort, limits))?.into_parts();
                 *stats = deduction.stats;
                 self.agreement(deduction, stop)
             }
             Tool::Hint { steps } => {
-                let (walk, stop) = parts(self.located(authoring::hints(instance, steps, limits))?);
+                let (walk, stop) = self.located(authoring::hints(instance, steps, limits))?.into_parts();
                 *stats = walk.stats;
                 self.hints(walk, stop)
             }
             Tool::Why(effort) => {
-                let (diagnosis, stop) = parts(self.located(authoring::why(instance, effort, limits))?);
+                let (diagnosis, stop) = self.located(authoring::why(instance, effort, limits))?.into_parts();
                 *stats = diagnosis.stats;
                 self.clash(diagnosis, stop, input)
             }
@@ -101,13 +102,6 @@ impl Inquiry<'_> {
 
     fn only_answer(&self, verdict: &Verdict) -> Result<Option<Answer>, Diagnostic> {
         if let Verdict::Unique(solution) = verdict { self.answer(solution).map(Some) } else { Ok(None) }
-    }
-}
-
-fn parts<T>(outcome: Outcome<T>) -> (T, Option<Stop>) {
-    match outcome {
-        Outcome::Complete(answer) => (answer, None),
-        Outcome::Stopped { why, so_far } => (so_far, Some(why)),
     }
 }
 

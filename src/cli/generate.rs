@@ -19,7 +19,7 @@ use crate::authoring::{Generated, Generation, Generator, Grade};
 use crate::definition::{Definition, Diagnostic, Registry, Symmetry, counted};
 use crate::kernel::{Limits, Stop};
 use crate::render::text::Layout;
-use crate::render::{Case, Finding, NewPuzzle, Report, Setback};
+use crate::render::{Case, Finding, NewPuzzle, NoPuzzle, Report};
 use crate::solver::{self, Outcome};
 
 /// When so many seeds in a row give puzzles that were printed before, there are taken to be no others.
@@ -112,7 +112,7 @@ impl Maker<'_> {
             return Ok(());
         }
         let message = format!("gave up: there seem to be only {} like this", counted(printed.len(), "puzzle"));
-        let finding = Finding::NotGenerated(Setback::GivenUp, Diagnostic::new(message).into());
+        let finding = Finding::NotGenerated(NoPuzzle::GivenUp, Diagnostic::new(message).into());
         console.report(Report { case: self.case(), finding, shard: None, seconds: 0.0 })
     }
 
@@ -148,20 +148,16 @@ impl Maker<'_> {
         let started = Instant::now();
         let mut limits = self.order.search.limits(started, self.interrupt);
         limits.memory = if threads > 1 { Some(limits.memory_cap() / threads) } else { limits.memory };
-        let (generation, stop) = match self.generator.clone().limits(limits).generate(seed) {
-            Ok(Outcome::Complete(generation)) => (Ok(generation), None),
-            Ok(Outcome::Stopped { why, so_far }) => (Ok(so_far), Some(why)),
-            Err(diagnostic) => (Err(diagnostic), None),
-        };
+        let made = self.generator.clone().limits(limits).generate(seed).map(Outcome::into_parts);
         let mut digest = None;
-        let finding = generation.and_then(|generation| match generation {
+        let finding = made.and_then(|(generation, stop)| match generation {
             Generation::Made(puzzle) => {
                 digest = stop.is_none().then(|| xxh3_128(puzzle.text.as_bytes()));
                 self.present(*puzzle, seed, stop).map(|puzzle| Finding::Generated(puzzle.into()))
             }
-            Generation::Impossible(reason) => Ok(Finding::NotGenerated(Setback::Impossible, reason.into())),
+            Generation::Impossible(reason) => Ok(Finding::NotGenerated(NoPuzzle::Impossible, reason.into())),
             Generation::GivenUp(reason) => {
-                Ok(Finding::NotGenerated(stop.map_or(Setback::GivenUp, Setback::Stopped), reason.into()))
+                Ok(Finding::NotGenerated(stop.map_or(NoPuzzle::GivenUp, NoPuzzle::Stopped), reason.into()))
             }
         });
         let digest = digest.filter(|_| finding.is_ok());

@@ -93,7 +93,8 @@ impl Definition {
     }
 
     /// Checks the names and the kinds of `params` as [`instantiate`](Self::instantiate) does, before there is an instance.
-    pub fn check_params(&self, params: &[(String, String)]) -> Result<(), Diagnostic> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_params(&self, params: &[(String, String)]) -> Result<(), Diagnostic> {
         self.program.read_params(params).map(drop)
     }
 

@@ -18,7 +18,7 @@ pub struct Statement {
 
 impl Instance {
     /// Every statement that made a constraint, in the model's order.
-    pub fn statements(&self) -> impl Iterator<Item = Statement> {
+    pub(crate) fn statements(&self) -> impl Iterator<Item = Statement> {
         let mut next = 0;
         std::iter::from_fn(move || {
             let statement = self.statement_of(next)?;
@@ -28,7 +28,7 @@ impl Instance {
     }
 
     /// The statement that made the constraint numbered `constraint`, unless you added that yourself.
-    pub fn statement_of(&self, constraint: usize) -> Option<Statement> {
+    fn statement_of(&self, constraint: usize) -> Option<Statement> {
         let (rules, bindings) = (&self.built.rules, &self.built.bindings);
         let binding = *bindings.get(constraint)?;
         let rule = rules.partition_point(|&(end, _)| end <= constraint);

@@ -145,6 +145,8 @@ impl Network {
     }
 
     /// The same for one group, whose variables are distinct under `guard`.
+    ///
+    /// Every learning search starts with this, so it counts the values in one word and lists no takers beforehand.
     pub fn require_scarce_values_of(&mut self, group: &[WordVar], guard: BoolVar) {
         let base = group.iter().map(|x| x.base).min().unwrap_or(0);
         if group.len() > 2 && group.iter().all(|&x| self.store.max(x.view()) - base < 64) {

@@ -7,7 +7,7 @@ use serde_json::ser::Formatter;
 
 use super::explanation::Explanation;
 use super::setting::SpareClue;
-use super::{Answer, Finding, Progress, Report, Setback, ShardMark, Verdict};
+use super::{Answer, Finding, NoPuzzle, Progress, Report, ShardMark, Verdict};
 use crate::definition::Values;
 use crate::escape::is_active;
 use crate::kernel::Stop;
@@ -200,11 +200,11 @@ fn status(finding: &Finding) -> Status<'_> {
             seed: puzzle.seed,
             minimal: puzzle.is_minimal,
         },
-        Finding::NotGenerated(setback, problem) => {
-            let ending = match *setback {
-                Setback::Impossible => Ending::None,
-                Setback::GivenUp => Ending::Stopped { by: "attempts" },
-                Setback::Stopped(why) => Ending::Stopped { by: limit_name(why) },
+        Finding::NotGenerated(reason, problem) => {
+            let ending = match *reason {
+                NoPuzzle::Impossible => Ending::None,
+                NoPuzzle::GivenUp => Ending::Stopped { by: "attempts" },
+                NoPuzzle::Stopped(why) => Ending::Stopped { by: limit_name(why) },
             };
             Status::NotGenerated { ending, message: problem.to_string() }
         }

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::explanation::Explanation;
-use super::{NewPuzzle, Problem, Redundancy, Setback};
+use super::{NewPuzzle, NoPuzzle, Problem, Redundancy};
 use crate::definition::Values;
 use crate::kernel::Stop;
 use crate::picture::Picture;
@@ -62,7 +62,7 @@ pub enum Finding {
     Explained(Box<Explanation>),
     Redundant(Box<Redundancy>),
     Generated(Box<NewPuzzle>),
-    NotGenerated(Setback, Problem),
+    NotGenerated(NoPuzzle, Problem),
     Stopped(Stop, Progress),
     Failed(Problem),
 }

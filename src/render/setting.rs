@@ -34,7 +34,7 @@ impl NewPuzzle {
 
 /// Why a seed gave no puzzle.
 #[derive(Clone, Copy)]
-pub enum Setback {
+pub enum NoPuzzle {
     Impossible,
     GivenUp,
     Stopped(Stop),

@@ -22,18 +22,6 @@ pub struct Passage {
 }
 
 impl Passage {
-    /// A picture under its caption, which may be empty.
-    pub fn of_picture(caption: &str, picture: &Picture) -> Self {
-        let heading = if caption.is_empty() { String::new() } else { format!("{}\n", printable(caption)) };
-        Self {
-            instance: None,
-            params: Vec::new(),
-            body: heading + &drawn(picture),
-            is_count: false,
-            is_solution: false,
-        }
-    }
-
     /// A failure has none, since problems go to standard error.
     pub fn of(report: &Report) -> Option<Self> {
         let (mut body, is_solution) = (body(&report.finding)?, matches!(report.finding, Finding::Solved(_)));

@@ -6,7 +6,7 @@ use super::learning::Learning;
 use super::search::{Checked, Step, Task};
 use super::{Outcome, Solver, Stats};
 use crate::expr::Expr;
-use crate::kernel::{BoolVar, IntVar, Meter, Ranges, Variable};
+use crate::kernel::{BoolVar, IntVar, Meter, Ranges};
 use crate::model::{Error, Lowering, Solution};
 
 /// Solves one model again and again under different assumptions, keeping its learned clauses.
@@ -66,7 +66,7 @@ impl Incremental<'_> {
 
     /// As [`solve`](Self::solve), but the answer is [`Assuming::Unknown`] after so many more dead ends.
     /// Unlike a stop, that leaves the solver fit for further questions.
-    pub fn solve_within(&mut self, assumptions: &[BoolVar], conflicts: u64) -> Result<Outcome<Assuming>, Error> {
+    pub(crate) fn solve_within(&mut self, assumptions: &[BoolVar], conflicts: u64) -> Result<Outcome<Assuming>, Error> {
         let answer = self.failure.clone().map_or_else(|| self.search(assumptions, conflicts), Err);
         self.failure = answer.as_ref().err().cloned();
         match answer {
@@ -88,22 +88,22 @@ impl Incremental<'_> {
     }
 
     /// Has the next search try these first, in this order. Unlike assumptions, they give way where they lead nowhere.
-    pub fn suggest(&mut self, decisions: &[BoolVar]) {
+    pub(crate) fn suggest(&mut self, decisions: &[BoolVar]) {
         if self.failure.is_none() {
             self.search.search.suggest(decisions);
         }
     }
 
-    /// Requires one of `literals` to be true in every later solution.
-    pub fn require_any(&mut self, literals: &[BoolVar]) {
+    /// Requires one of `literals` to be true in every later solution, which is faster than assuming it each time.
+    pub(crate) fn require_any(&mut self, literals: &[BoolVar]) {
         if self.failure.is_none() {
             self.search.search.require_any(literals);
         }
     }
 
     /// The Boolean "`x` is `value`", to assume or suggest. It is good only for this solver.
-    pub fn equals<V: Variable>(&mut self, x: V, value: V::Value) -> BoolVar {
-        if self.failure.is_some() { BoolVar::FALSE } else { self.search.search.equals(x.view(), V::encode(value)) }
+    pub(crate) fn equals(&mut self, x: IntVar, value: i64) -> BoolVar {
+        if self.failure.is_some() { BoolVar::FALSE } else { self.search.search.equals(x, value) }
     }
 
     /// Just after a solution: those of its assumptions that propagation did not get from the ones before them.
@@ -117,13 +117,6 @@ impl Incremental<'_> {
             return [BoolVar::FALSE; 2];
         }
         [self.search.search.at_least(x, low), !self.search.search.at_least(x, high + 1)]
-    }
-
-    /// Keeps `fact` true from now on, which is faster than assuming it each time.
-    pub(crate) fn require(&mut self, fact: BoolVar) {
-        if self.failure.is_none() {
-            self.search.search.require(fact);
-        }
     }
 
     /// The values that have not been ruled out for `x`, whatever is assumed.

@@ -28,9 +28,15 @@ impl<T> Outcome<T> {
             Self::Stopped { .. } => None,
         }
     }
-}
 
-impl<T> Outcome<T> {
+    /// As much of an answer as there is, and the limit that cut it short.
+    pub(crate) fn into_parts(self) -> (T, Option<Stop>) {
+        match self {
+            Self::Complete(answer) => (answer, None),
+            Self::Stopped { why, so_far } => (so_far, Some(why)),
+        }
+    }
+
     /// The answer, or else the stop as an error, for a search that is one step of a longer task.
     pub(crate) fn or_stop(self) -> Result<T, Error> {
         match self {
@@ -121,13 +127,6 @@ impl fmt::Display for Method {
     }
 }
 
-impl Stats {
-    /// This and then a `later` search, whose method it names.
-    pub(crate) fn then(self, later: Self) -> Self {
-        Self { nodes: self.nodes + later.nodes, conflicts: self.conflicts + later.conflicts, ..later }
-    }
-}
-
 /// What the latest search did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -138,4 +137,11 @@ pub struct Stats {
     pub nodes: u64,
     /// The dead ends met.
     pub conflicts: u64,
+}
+
+impl Stats {
+    /// This and then a `later` search, whose method it names.
+    pub(crate) fn then(self, later: Self) -> Self {
+        Self { nodes: self.nodes + later.nodes, conflicts: self.conflicts + later.conflicts, ..later }
+    }
 }

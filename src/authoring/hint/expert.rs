@@ -60,7 +60,7 @@ impl<'b> Expert<'b> {
 
     fn equals(&mut self, place: usize, value: i64) -> BoolVar {
         match &self.handles[place] {
-            Handle::Number(x) => self.solver.equals(x, value),
+            Handle::Number(x) => self.solver.equals(*x, value),
             Handle::Options(options) => options[value as usize],
         }
     }

@@ -126,7 +126,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// As [`solved`](Self::solved), with a highlight wherever `other` differs.
-    pub fn solved_beside(&self, solution: &Solution, other: &Solution) -> Result<Picture, Diagnostic> {
+    pub(crate) fn solved_beside(&self, solution: &Solution, other: &Solution) -> Result<Picture, Diagnostic> {
         let values: Vec<Option<i64>> = self.terms().iter().map(|term| solution.evaluate(term)).collect();
         let differs =
             |&term: &usize| !std::ptr::eq(solution, other) && other.evaluate(&self.terms()[term]) != values[term];

@@ -16,10 +16,10 @@ impl DepthFirst {
         }
         self.engine.backtrack(0);
         let Some(objective) = bookmark.objective else { return Ok(()) };
-        if self.improvements < Objective::PATIENCE && objective.improvements >= Objective::PATIENCE {
+        if self.improvements() < Objective::PATIENCE && objective.improvements >= Objective::PATIENCE {
             self.halve_objective_first(objective);
         }
-        (self.objective, self.improvements) = (Some(objective), objective.improvements);
+        self.objective = Some(objective);
         self.demand_improvement()
     }
 
@@ -31,7 +31,7 @@ impl DepthFirst {
         for (fork, depth) in bookmark.forks.iter().zip(1..) {
             let (taken, branches) = fork.decisions.expect("the bookmark is a depth-first search's");
             let branches = if fork.left > 0 { branches } else { Branches::None };
-            let (cursor, improvements) = (Cursor::default(), self.improvements);
+            let (cursor, improvements) = (Cursor::default(), self.improvements());
             self.path.push(Node { branches, begun: fork.begun, taken, cursor, improvements });
             if depth < bookmark.forks.len() || bookmark.is_at_solution {
                 self.engine.open_level();

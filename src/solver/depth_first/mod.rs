@@ -44,7 +44,6 @@ pub(super) struct DepthFirst {
     /// From this phase on, one way to go on is enough.
     existence_phase: usize,
     objective: Option<Objective>,
-    improvements: u64,
     stage: Stage,
     /// Whether it has been resumed at domains that are not a node yet.
     stands: bool,
@@ -81,7 +80,6 @@ impl DepthFirst {
             advised_phase,
             existence_phase,
             objective: task.objective(objective),
-            improvements: 0,
             stage: Stage::Unstarted,
             stands: false,
             is_refuted: false,
@@ -131,9 +129,14 @@ impl DepthFirst {
     }
 
     #[inline]
+    fn improvements(&self) -> u64 {
+        self.objective.as_ref().map_or(0, |objective| objective.improvements)
+    }
+
+    #[inline]
     fn push(&mut self, branches: Branches, cursor: Cursor) {
         let taken = Decision::Literal(BoolVar::TRUE);
-        self.path.push(Node { branches, begun: 0, taken, cursor, improvements: self.improvements });
+        self.path.push(Node { branches, begun: 0, taken, cursor, improvements: self.improvements() });
     }
 
     /// Takes the next branch of the deepest node, or drops that node. `Ok(true)` means that the branch stands.
@@ -141,8 +144,8 @@ impl DepthFirst {
     fn step(&mut self) -> Result<bool, Halt> {
         let level = self.path.len() - 1;
         self.engine.backtrack(level);
-        if self.path[level].improvements != self.improvements {
-            self.path[level].improvements = self.improvements;
+        if self.path[level].improvements != self.improvements() {
+            self.path[level].improvements = self.improvements();
             self.demand_improvement().inspect_err(|_| self.path.truncate(level))?;
         }
         let Some(decision) = self.path[level].branches.next(&self.engine.store) else {
@@ -171,8 +174,7 @@ impl DepthFirst {
         }
         let Some(objective) = self.objective.as_mut().filter(|_| !self.path.is_empty()) else { return Ok(false) };
         objective.record(&self.engine.store);
-        self.improvements = objective.improvements;
-        if self.improvements != Objective::PATIENCE {
+        if objective.improvements != Objective::PATIENCE {
             return Ok(false);
         }
         let objective = *objective;

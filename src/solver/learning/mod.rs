@@ -108,7 +108,10 @@ impl Learning {
     /// Adds a clause, for good.
     pub fn require_any(&mut self, literals: &[BoolVar]) {
         self.backtrack(0);
-        self.forbidden.push(literals.iter().map(|&literal| !literal).collect());
+        match *literals {
+            [fact] => self.is_refuted |= self.engine.store.set(fact).is_err(),
+            _ => self.forbidden.push(literals.iter().map(|&literal| !literal).collect()),
+        }
     }
 
     /// The Boolean "`x` is `value`", which is made now if `x` is wide.
@@ -127,13 +130,6 @@ impl Learning {
     pub fn values(&mut self, x: IntVar) -> Ranges {
         self.backtrack(0);
         Ranges::of(&self.engine.store.domain(x))
-    }
-
-    /// Makes `fact` true at the root.
-    pub fn require(&mut self, fact: BoolVar) {
-        self.backtrack(0);
-        self.engine.store.reason = Reason::GIVEN;
-        self.is_refuted |= self.engine.store.set(fact).is_err();
     }
 
     /// At a solution: the assumptions that had to be decided, since those before them did not propagate them.
