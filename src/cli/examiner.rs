@@ -155,7 +155,7 @@ impl Examiner<'_> {
             Question::Explain(tool) => {
                 Box::new(iter::once(inquiry.explain(tool, &request.input, &limits, own_stats.insert(Stats::default()))))
             }
-            Question::Redundant => Box::new(iter::once(inquiry.redundant(&mut solver, &limits))),
+            Question::Redundant => Box::new(iter::once(inquiry.redundant(&mut solver, &request.input, &limits))),
             question => inquiry.ask(question, &mut solver),
         };
         for finding in findings {

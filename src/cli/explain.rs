@@ -1,4 +1,4 @@
-//! `deduce`, `hint` and `why`: from what the authoring layer finds to findings.
+//! `deduce`, `hint`, `why` and `check --redundant`: from what the authoring layer finds to findings.
 
 use std::ops::Range;
 
@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 use super::input::Input;
 use super::question::Inquiry;
 use crate::authoring::{self, Deduction, Diagnosis, Effort, Grade, Premise, Step, Walk};
-use crate::definition::{Citation, Diagnostic, Drawing, Source};
+use crate::definition::{Citation, Diagnostic, Drawing, InputClue, Source};
 use crate::kernel::{Limits, Stop};
 use crate::render::explanation::{Agreement, Cause, Clash, Explanation, Hint, Hints, Location};
-use crate::render::{Answer, Finding};
-use crate::solver::{Stats, Verdict};
+use crate::render::{self, Answer, Finding, Redundancy, SpareClue};
+use crate::solver::{Solver, Stats, Verdict};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tool {
@@ -45,6 +45,23 @@ impl Inquiry<'_> {
                 self.clash(diagnosis, stop, input)
             }
         }
+    }
+
+    pub fn redundant(&self, solver: &mut Solver, input: &Input, limits: &Limits) -> Found {
+        let answer = match self.check(solver)? {
+            Finding::Checked(render::Verdict::Unique(answer)) => answer,
+            other => return Ok(other),
+        };
+        let (clues, stop) = authoring::redundant_clues(self.instance, limits)?.into_parts();
+        let clues = clues.unwrap_or_default();
+        let cells: Vec<(i64, i64)> = clues.iter().filter_map(|clue| clue.point).collect();
+        let picture = self.drawing.map(|drawing| drawing.highlighted(&cells, &[]));
+        let spare = |InputClue { name, value, source, range, .. }| {
+            let Location { line, column, .. } = locate_clue((source, range), input);
+            SpareClue { name, value, line, column }
+        };
+        let clues = clues.into_iter().map(spare).collect();
+        Ok(Finding::Redundant(Box::new(Redundancy { answer, clues, picture, stop })))
     }
 
     fn agreement(&self, Deduction { verdict, facts, inexact, terms, .. }: Deduction, stop: Option<Stop>) -> Found {
@@ -93,8 +110,7 @@ impl Inquiry<'_> {
             },
             says,
             definition: locate(definition),
-            // Under `--lines`, the instance's text is one line of its file.
-            clue: clue.map(locate).map(|clue| Location { line: input.line.unwrap_or(clue.line), ..clue }),
+            clue: clue.map(|clue| locate_clue(clue, input)),
         };
         let causes = clash.citations.into_iter().enumerate().map(cause).collect();
         Ok(Explanation::Clash(Clash { causes, is_minimal: clash.is_minimal, stop, picture }).into())
@@ -118,4 +134,10 @@ fn unexplained(seen: &Verdict, stop: Option<Stop>) -> Finding {
 fn locate((source, range): (Source, Range<usize>)) -> Location {
     let (line, column) = source.line_and_column(range.start);
     Location { file: source.name().into(), line, column }
+}
+
+/// Under `--lines`, the instance's text is one line of its file.
+fn locate_clue(clue: (Source, Range<usize>), input: &Input) -> Location {
+    let location = locate(clue);
+    Location { line: input.line.unwrap_or(location.line), ..location }
 }

@@ -3,12 +3,10 @@
 use std::num::NonZeroU64;
 
 use super::explain::Tool;
-use crate::authoring::redundant_clues;
 use crate::definition::{Diagnostic, Drawing, Instance};
 use crate::expr::Expr;
-use crate::kernel::Limits;
 use crate::model::{Error, Goal, Solution};
-use crate::render::{self, Answer, Finding, Progress, Redundancy};
+use crate::render::{self, Answer, Finding, Progress};
 use crate::solver::{Optimum, Outcome, Shard, Solver, Verdict};
 
 /// What a command asks about an instance.
@@ -116,7 +114,7 @@ impl Inquiry<'_> {
         })
     }
 
-    fn check(&self, solver: &mut Solver) -> Result<Finding, Diagnostic> {
+    pub fn check(&self, solver: &mut Solver) -> Result<Finding, Diagnostic> {
         Ok(Finding::Checked(match self.located(solver.check())? {
             Outcome::Stopped { why, so_far } => {
                 return Ok(Finding::stopped(why, u64::from(!matches!(so_far, Verdict::None))));
@@ -129,25 +127,6 @@ impl Inquiry<'_> {
                 other: self.answer_beside(&other, &first)?,
             },
         }))
-    }
-
-    pub fn redundant(&self, solver: &mut Solver, limits: &Limits) -> Result<Finding, Diagnostic> {
-        let answer = match self.check(solver)? {
-            Finding::Checked(render::Verdict::Unique(answer)) => answer,
-            other => return Ok(other),
-        };
-        let (clues, stop) = match redundant_clues(self.instance, limits)? {
-            Outcome::Complete(clues) => (clues.unwrap_or_default(), None),
-            Outcome::Stopped { why, so_far } => (so_far.unwrap_or_default(), Some(why)),
-        };
-        let cells: Vec<(i64, i64)> = clues.iter().filter_map(|clue| clue.point).collect();
-        let picture = self.drawing.map(|drawing| drawing.highlighted(&cells, &[]));
-        Ok(Finding::Redundant(Box::new(Redundancy {
-            answer,
-            clues: clues.into_iter().map(Into::into).collect(),
-            picture,
-            stop,
-        })))
     }
 
     fn each<'a>(&'a self, solver: &'a mut Solver, limit: Option<NonZeroU64>) -> Findings<'a> {

@@ -13,6 +13,6 @@ pub use description::{Description, Listing, Rule, Sample, Settings, section};
 pub use panels::Panels;
 pub use problem::{Problem, Severity};
 pub use report::{Answer, Case, Finding, Progress, Report, ShardMark, Verdict};
-pub use setting::{NewPuzzle, NoPuzzle, Redundancy};
+pub use setting::{NewPuzzle, NoPuzzle, Redundancy, SpareClue};
 
 pub use crate::escape::printable;

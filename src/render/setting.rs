@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::text::drawn;
 use super::{Answer, printable};
-use crate::definition::{InputClue, counted};
+use crate::definition::counted;
 use crate::kernel::Stop;
 use crate::picture::Picture;
 
@@ -51,17 +51,10 @@ pub struct Redundancy {
 
 #[derive(Serialize)]
 pub struct SpareClue {
-    name: String,
-    value: String,
-    line: usize,
-    column: usize,
-}
-
-impl From<InputClue> for SpareClue {
-    fn from(clue: InputClue) -> Self {
-        let (line, column) = clue.source.line_and_column(clue.range.start);
-        Self { name: clue.name, value: clue.value, line, column }
-    }
+    pub name: String,
+    pub value: String,
+    pub line: usize,
+    pub column: usize,
 }
 
 impl Redundancy {

@@ -246,3 +246,11 @@ fn check_names_the_spare_clues_and_where_they_are() {
     let loose = folder.feed("check sudoku --redundant", "4 4\n1 - - -\n- - - -\n- - - -\n- - - -\n");
     assert!(loose.exits(1).stdout.starts_with("multiple"));
 }
+
+#[test]
+fn a_spare_clue_in_a_batch_of_lines_is_at_its_line_of_the_file() {
+    let full: String = (0..81).map(|cell| ((cell / 9 * 3 + cell / 27 + cell) % 9 + 1).to_string()).collect();
+    let ran = Folder::new().feed("check sudoku --redundant --lines --format json", format!("{full}\n\n{full}\n"));
+    let lines: Vec<_> = ran.exits(0).json().iter().map(|record| record["redundant"][80]["line"].clone()).collect();
+    assert_eq!(lines, [1, 3]);
+}
