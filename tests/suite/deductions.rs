@@ -40,7 +40,9 @@ fn random_definition(rng: &mut Rng) -> String {
         ];
         rules.extend(rng.choice(choices));
     }
-    givens.extend((0..4).filter_map(|i| (rng.u8(..5) == 0).then(|| format!("{i}: {}", rng.i64(1..5)))));
+    for i in 0..4 {
+        givens.extend((rng.u8(..5) == 0).then(|| format!("{i}: {}", rng.i64(1..5))));
+    }
     format!(
         r#"Puzzle(
             variables: {{

@@ -138,7 +138,8 @@ fn redundant_clues_are_those_that_can_be_dropped() {
 
 #[test]
 fn clues_have_the_symmetry_that_is_asked_for() {
-    let images: [(Symmetry, fn((usize, usize)) -> (usize, usize)); 4] = [
+    type Image = fn((usize, usize)) -> (usize, usize);
+    let images: [(Symmetry, Image); 4] = [
         (Symmetry::HalfTurn, |(row, col)| (5 - row, 5 - col)),
         (Symmetry::QuarterTurn, |(row, col)| (col, 5 - row)),
         (Symmetry::Mirror, |(row, col)| (row, 5 - col)),
