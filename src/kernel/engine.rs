@@ -5,6 +5,8 @@
 
 use std::collections::VecDeque;
 
+use fixedbitset::FixedBitSet;
+
 use super::clauses::{Clauses, list_of};
 use super::distinct::Exclusions;
 use super::network::{Listener, Posted, Subscription, Trigger};
@@ -113,6 +115,8 @@ pub(crate) struct Engine {
     /// Each with the values whose loss makes its Boolean true.
     on_truth: Lists<(u64, Listener)>,
     interests: Vec<u8>,
+    /// The slots in the clauses that it started with.
+    in_clauses: FixedBitSet,
     advisers: Vec<u32>,
     /// The first change on the trail that has not been dispatched.
     head: usize,
@@ -126,7 +130,9 @@ impl Engine {
         let clauses = Clauses::new(slots, network.clauses());
         let exclusions = Exclusions::new(slots, &network.distinct);
         let mut interests = vec![0; slots];
-        network.clauses().flatten().for_each(|literal| interests[literal.slot as usize] |= interest::CLAUSES);
+        let mut in_clauses = FixedBitSet::with_capacity(slots);
+        in_clauses.extend(network.clauses().flatten().map(|literal| literal.slot as usize));
+        in_clauses.ones().for_each(|slot| interests[slot] |= interest::CLAUSES);
         network.distinct.iter().flatten().for_each(|x| interests[x.slot as usize] |= interest::EXCLUSIONS);
 
         let mut awake = Vec::with_capacity(network.propagators.len());
@@ -179,6 +185,7 @@ impl Engine {
             exclusions,
             subscriptions,
             interests,
+            in_clauses,
             refuted,
         }
     }
@@ -336,7 +343,7 @@ impl Engine {
     pub fn degree(&self, slot: u32) -> usize {
         let at = slot as usize;
         let listeners = self.on_change.span(3 * at, 3 * at + 2).len() + self.on_truth.span(2 * at, 2 * at + 1).len();
-        let in_clauses = self.interests[at] & interest::CLAUSES != 0 || self.store.has_links(slot);
+        let in_clauses = self.in_clauses.contains(at) || self.store.has_links(slot);
         listeners + self.exclusions.degree(slot) + usize::from(in_clauses)
     }
 

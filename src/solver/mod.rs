@@ -7,6 +7,7 @@ mod counting;
 mod cover;
 mod depth_first;
 mod driver;
+mod free;
 mod incremental;
 mod learning;
 mod objective;

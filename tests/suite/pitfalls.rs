@@ -180,7 +180,7 @@ fn free_variables_multiply_the_count() {
     model.int(1..=5);
     assert_count(&model, 5u32);
     let _: [IntVar; 3] = ints(&mut model, 1, 1 << 60);
-    assert_eq!(Solver::new(&model).count().unwrap().complete(), Some(BigUint::from(5u32) << 180));
+    assert_count(&model, BigUint::from(5u32) << 180);
 }
 
 #[test]
@@ -378,4 +378,20 @@ fn a_run_of_immediate_conflicts_is_stopped_promptly() {
     let outcome = Solver::new(&model).method(Method::DepthFirst).limits(limits).any();
     assert_eq!(outcome, Ok(Outcome::Stopped { why: Stop::Cancelled, so_far: None }));
     assert!(refuser.failures.load(Ordering::Relaxed) < 1000);
+}
+
+#[test]
+fn nested_sums_with_huge_weights_lose_no_solution() {
+    let mut model = Model::new();
+    let [x] = ints(&mut model, 1 << 60, (1 << 60) + 2);
+    model.require((x * (1i64 << 53) * (1i64 << 53)).abs().at_least(0));
+    assert_error(&model, |error| matches!(error, Error::Overflow { .. }));
+}
+
+#[test]
+fn a_hint_on_a_remainder_of_far_apart_values_still_ends() {
+    let mut model = Model::new();
+    let [a, b] = [(); 2].map(|()| model.int([3, 1 << 50, (1 << 60) + 1]));
+    model.branch(Branch { on: vec![Expr::from(a).rem_floor(b)], pick: pleiad::Pick::InOrder, value: pleiad::Try::Min });
+    assert_count(&model, 9u32);
 }

@@ -4,6 +4,7 @@ use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 
 use crate::kernel::{BoolVar, Network, State, set_bits};
+use crate::solver::free::product;
 
 pub(super) struct Matrix {
     /// Each is one bit of one word.
@@ -82,7 +83,7 @@ impl Matrix {
         // A value that nothing mentions needs no option: it is what a variable is left with.
         let mut mentioned = vec![0; store.words.len()];
         cliques.iter().chain(&needs).flatten().for_each(|literal| mentioned[literal.slot as usize] |= literal.mask);
-        let (mut defaults, mut multiplicity) = (store.words.clone(), BigUint::from(1u32));
+        let (mut defaults, mut factors) = (store.words.clone(), Vec::new());
         let mut numbering = Numbering { slots: Vec::new(), count: 0 };
         let mut variables = Vec::new();
         for ((slot, &word), mentioned) in (0..).zip(&store.words).zip(mentioned) {
@@ -90,7 +91,7 @@ impl Matrix {
             let default = unmentioned & unmentioned.wrapping_neg();
             let is_factor = counting && unmentioned == word;
             let values = if is_factor { 0 } else { word & !default };
-            multiplicity *= if is_factor { word.count_ones() } else { 1 };
+            factors.extend(is_factor.then_some(u64::from(word.count_ones())));
             defaults[slot as usize] = default;
             numbering.slots.push((values, numbering.count));
             numbering.count += values.count_ones() as usize;
@@ -114,7 +115,7 @@ impl Matrix {
             variable_count: variables.len(),
             possible: vec![0; width],
             defaults,
-            multiplicity,
+            multiplicity: product(&factors),
             compatible: vec![!0; numbering.count * width],
             items: vec![0; needs.len() * width],
         };

@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 
 use super::bookmark::Divisible;
 use super::branching::{Branches, Decision};
+use super::free::fix_free;
 use super::objective::Objective;
 use super::search::{Progress, Search, Stage, Step, Task};
 use super::{Method, Stats};
@@ -92,13 +93,7 @@ impl DepthFirst {
     fn start(&mut self) -> Result<(), Halt> {
         self.engine.start()?;
         if self.is_counting {
-            // An answer in no constraint multiplies the count.
-            for &x in &self.phases[self.existence_phase - 1].on {
-                if !self.engine.store.is_fixed(x) && self.engine.degree(x.slot) == 0 {
-                    self.multiplicity *= self.engine.store.size(x);
-                    self.engine.store.fix(x, self.engine.store.min(x))?;
-                }
-            }
+            self.multiplicity = fix_free(&mut self.engine, &self.phases[self.existence_phase - 1].on)?;
         }
         self.phases.iter_mut().for_each(|phase| phase.on.retain(|&x| !self.engine.store.is_fixed(x)));
         self.engine.propagate()

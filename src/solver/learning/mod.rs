@@ -7,6 +7,9 @@ mod held;
 mod prefix;
 mod target;
 
+use num_bigint::BigUint;
+
+use super::free::fix_free;
 use super::objective::Objective;
 use super::search::{Progress, Search, Stage, Step, Task};
 use super::{Method, Stats};
@@ -38,6 +41,8 @@ pub(super) struct Learning {
     is_ordered: bool,
     objective: Option<Objective>,
     is_enumerating: bool,
+    is_counting: bool,
+    multiplicity: BigUint,
     prefix: Prefix,
     /// The assumptions that were found to clash.
     pub clash: Vec<BoolVar>,
@@ -74,6 +79,8 @@ impl Learning {
             is_ordered: matches!(task, Task::Ordered),
             objective: task.objective(layout.objective),
             is_enumerating: matches!(task, Task::List | Task::Count),
+            is_counting: matches!(task, Task::Count),
+            multiplicity: 1u32.into(),
             prefix: Prefix::default(),
             clash: Vec::new(),
             seen,
@@ -291,6 +298,12 @@ impl Learning {
 
     fn start(&mut self) -> Result<(), Halt> {
         self.engine.start()?;
+        // Those that were seen have been counted one by one.
+        if self.is_counting && self.seen.is_empty() {
+            self.engine.store.reason = Reason::GIVEN;
+            self.multiplicity = fix_free(&mut self.engine, &self.answers)?;
+            self.engine.propagate()?;
+        }
         std::mem::take(&mut self.seen).iter().try_for_each(|solution| {
             let facts = self.answer_facts(solution, 0);
             self.forbid(facts)
@@ -375,6 +388,10 @@ impl Search for Learning {
 
     fn stats(&self) -> Stats {
         self.stats
+    }
+
+    fn multiplicity(&self) -> BigUint {
+        self.multiplicity.clone()
     }
 
     fn running(&self) -> Option<usize> {

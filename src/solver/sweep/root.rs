@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 
 use crate::kernel::{Engine, Form, IntVar, Limits, Meter, Ranges, State, Stop, Store, stands};
 use crate::model::{Error, Guarded, Lowering, Model, Solution};
+use crate::solver::free::product;
 
 /// The sweep tries every value of a variable on every state.
 const MOST_VALUES: u64 = 1 << 16;
@@ -79,7 +80,7 @@ impl<'m> Root<'m> {
 
     /// How many solutions each way to fix the open variables stands for.
     pub fn multiplicity(&self) -> BigUint {
-        self.free.iter().map(|&x| BigUint::from(self.store.size(x))).product()
+        product(&self.free.iter().map(|&x| self.store.size(x)).collect::<Vec<_>>())
     }
 
     /// The solution with these `values` by slot, but for a random one for each free variable.
