@@ -57,6 +57,15 @@ impl Args<'_, '_> {
         self.read(name, |machine, node| read(&machine.eval(node)?))
     }
 
+    #[inline]
+    fn read_term(&mut self, name: &str, read: impl FnOnce(&Value) -> Result<Expr>) -> Result<Expr, Diagnostic> {
+        self.read(name, |machine, node| {
+            let term = read(&machine.eval(node)?)?;
+            machine.builder.terms += term.node().map_or(1, |node| node.size as usize);
+            TERMS.check(machine.builder.terms).map(|_| term)
+        })
+    }
+
     /// A constant number.
     pub fn int(&mut self, name: &str) -> Result<i64, Diagnostic> {
         self.read_value(name, Value::int)
@@ -80,13 +89,13 @@ impl Args<'_, '_> {
     /// A number, which may depend on variables.
     #[inline]
     pub fn term(&mut self, name: &str) -> Result<Expr, Diagnostic> {
-        self.read_value(name, Value::expr)
+        self.read_term(name, Value::expr)
     }
 
     /// A condition, which may depend on variables.
     #[inline]
     pub fn condition(&mut self, name: &str) -> Result<Expr, Diagnostic> {
-        self.read_value(name, |value| match value {
+        self.read_term(name, |value| match value {
             // A list that is not empty is true, which as a rule is surely a slip.
             Value::List(_) | Value::Text(_) => Err(value.expected("a condition").help("use `any(...)` or `all(...)`")),
             _ => value.condition(),

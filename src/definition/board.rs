@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use super::budget;
 use super::eval::Machine;
 use super::fault::{At, Fault, Result, Span, fail};
 use super::limits::{CELLS, area};
 use super::syntax::{Node, Scope};
 use super::tree::Ron;
-use super::value::{Frame, List, Point, Points, Shape, Value};
+use super::value::{Frame, Growing, List, Point, Points, Shape, Value};
 
 /// Steps to the adjacent cells, in reading order, so that the later half leads onward.
 const SQUARE_STEPS: [Point; 4] = [Point::NORTH, Point::WEST, Point::EAST, Point::SOUTH];
@@ -146,12 +147,12 @@ pub(super) enum Kind {
 
 impl Board {
     fn grid(height: usize, width: usize, kind: Kind, is_cell: impl Fn(Point) -> bool) -> Result<Self> {
-        let mut cells = Vec::with_capacity(area(height, width)?);
+        let mut cells = Growing::with_capacity(area(height, width)?)?;
         for row in 0..height {
-            let points = (0..width).map(|col| Point::of_grid(row, col));
-            cells.extend(points.filter(|&point| is_cell(point)).map(Value::Point));
+            let mut points = (0..width).map(|col| Point::of_grid(row, col)).filter(|&point| is_cell(point));
+            points.try_for_each(|point| cells.push(Value::Point(point)))?;
         }
-        Ok(Self { kind, cells: Rc::new(List::new(cells.into())), height, width })
+        Ok(Self { kind, cells: Rc::new(cells.finish()), height, width })
     }
 
     fn graph(pairs: &List, nodes: Option<Rc<List>>) -> Result<Self> {
@@ -195,6 +196,10 @@ impl Board {
 
     pub fn part(&self, part: Part, span: Span) -> Result<Value> {
         let cells = self.cells.items();
+        if !matches!(part, Part::Cells | Part::Height | Part::Width) {
+            budget::need(size_of_val(cells) * self.steps().len() / 2);
+            budget::poll(cells.len())?;
+        }
         Ok(match (part, &self.kind) {
             (Part::Cells, _) => Value::List(self.cells.clone()),
             (Part::Edges, Kind::Graph(edges)) => Value::List(edges.clone()),

@@ -33,7 +33,7 @@ impl Instance {
             let (rule, end) = (&self.program.rules[statements[0].rule], citations.len() + statements.len());
             let (mut wanted, mut bindings) = (statements.iter().map(|statement| statement.binding).peekable(), 0..);
             let lookups = self.lookups(rule);
-            _ = self.machine().for_each(&rule.each, &mut |machine| {
+            _ = self.writing_machine().for_each(&rule.each, &mut |machine| {
                 if wanted.next_if(|&binding| Some(binding) == bindings.next()).is_some() {
                     let bound: Vec<Value> = machine.locals().iter().take(rule.names.len()).cloned().collect();
                     let clue = self.clue_of(&lookups, &bound, machine);
@@ -46,7 +46,7 @@ impl Instance {
                 }
                 if wanted.peek().is_some() { GO_ON } else { Ok(ControlFlow::Break(())) }
             });
-            // Only the limit on evaluation can end the pass early.
+            // Only a limit can end the pass early.
             citations.resize_with(end, || self.citation(rule.name().into(), rule.span, None, None));
         }
         citations

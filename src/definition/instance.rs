@@ -140,7 +140,7 @@ impl Instance {
         &self.built.goal
     }
 
-    /// A machine to write an answer with. One that was found in time has to be written, so the limits apply only
+    /// A machine to write an answer or a `says` with. One that was found in time has to be written, so the limits apply only
     /// once that has taken more work than loading did.
     pub(super) fn writing_machine(&self) -> Machine<'_> {
         const SURELY_QUICK: usize = 1 << 21;
@@ -186,7 +186,7 @@ impl Instance {
     pub(super) fn origin(&self, constraint: usize) -> Option<(&Rule, Machine<'_>)> {
         let position = self.built.rules.partition_point(|&(end, _)| end <= constraint);
         let (rule, binding) = (self.program.rules.get(position)?, *self.built.bindings.get(constraint)? as usize);
-        let (mut machine, mut replayed) = (self.machine(), self.replayed.borrow_mut());
+        let (mut machine, mut replayed) = (self.writing_machine(), self.replayed.borrow_mut());
         let known = replayed.entry(position).or_default();
         if binding >= known.len() {
             // Going twice as far as is needed keeps the cost of asking for every binding linear.

@@ -88,7 +88,7 @@ impl Rule {
             if made[0] >= MANY && !replace(&mut has_foreseen[0], true) {
                 self.foresee_constraints(machine, before[0]).at(self.span)?;
             }
-            if made[1] >= 16 * MANY && !replace(&mut has_foreseen[1], true) {
+            if made[1] >= MANY && !replace(&mut has_foreseen[1], true) {
                 self.foresee_terms(machine, before[1]).at(self.span)?;
             }
             self.apply_once(machine, sources)
@@ -105,9 +105,9 @@ impl Rule {
         machine.foresee(&self.each, CONSTRAINTS, earlier, self.when.as_ref().map(|_| &applies as _))
     }
 
-    /// Goes by the length of `of`, where that takes little work to find.
+    /// Goes by the length of `of` or `that`, where that takes little work to find.
     fn foresee_terms(&self, machine: &mut Machine, earlier: usize) -> Result<()> {
-        let Some(of) = self.argument("of") else { return Ok(()) };
+        let Some(of) = self.argument("of").or(self.argument("that")) else { return Ok(()) };
         let length = |machine: &mut Machine| match self.guard(machine)?.as_constant() {
             Some(0) => Ok(0),
             _ => machine.least_length(of),

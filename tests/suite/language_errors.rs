@@ -251,7 +251,7 @@ fn loading_stops_at_a_limit() {
         let definition = parse(&format!(r#"{fields}, rules: [Require("{condition}")]"#)).unwrap();
         definition.instantiate(&[], None, &limits).unwrap_err().stopped()
     };
-    let (endless, cancel) = ("sum(1 for a in range(10 ** 18)) > 0", Cancel::default());
+    let (endless, cancel) = ("all(a >= 0 for a in range(10 ** 18))", Cancel::default());
     assert_eq!(stop(endless, Limits { deadline: Some(Instant::now()), ..Limits::default() }), Some(Stop::Time));
     cancel.cancel();
     assert_eq!(stop(endless, Limits { cancel: Some(cancel), ..Limits::default() }), Some(Stop::Cancelled));

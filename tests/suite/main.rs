@@ -26,6 +26,7 @@ mod language_random;
 mod language_rules;
 mod layers;
 mod library;
+mod limits;
 mod lines;
 mod links;
 mod methods;

@@ -143,6 +143,8 @@ fn a_plugin_says_what_it_asks_for() {
 fn a_wrong_argument_is_located() {
     assert_eq!(refused(r#"Steps(off: "x")"#, "off", "unknown").help(), Some("did you mean `of`?"));
     refused("Steps(by: 1)", "Steps", "`Steps` needs `of`");
+    refused(r#"Steps(each: "i in []", by: 1, going: "'Up'")"#, "Steps", "`Steps` needs `of`");
+    refused(r#"Touching(each: "i in []", on: "x", of: "x")"#, "Touching", "`Touching` needs `count`");
     refused(r#"Steps(of: "x[0]")"#, "x[0]", "expected a list or a table");
     refused(r#"Steps(of: "['a']")"#, "['a']", "expected a number, found the text 'a'");
     refused(r#"Steps(of: "x", by: "x[1]")"#, "x[1]", "expected a number that is constant");

@@ -6,6 +6,7 @@ use super::{Flow, GO_ON, Machine};
 use crate::definition::fault::{At, Result};
 use crate::definition::limits::Limit;
 use crate::definition::syntax::{Node, Op};
+use crate::definition::value::{Comparison, Value};
 use crate::expr::Expr;
 
 /// A loop that has made this many things is worth a count of how many it will make.
@@ -51,11 +52,20 @@ impl<'a> Machine<'a> {
         self.for_items(target, items, span, inner, guard, body).map(drop)
     }
 
-    /// The length of the list or table that `node` stands for, or 0 if only making it would tell.
+    /// How many terms `node` has, as a list or as an expression, or 0 if only making it would tell.
     pub(in crate::definition) fn least_length(&mut self, node: &Node) -> Result<usize> {
         match (&node.op, &node.operands[..]) {
             (Op::ListFor, [Node { op: Op::For(_), operands, .. }, _]) => self.least_length(&operands[0]),
-            (Op::Global(_) | Op::Local(_), _) => Ok(self.operand(node)?.items()?.len()),
+            (Op::Global(_) | Op::Local(_), _) => Ok(match &*self.operand(node)? {
+                Value::Expr(term) => term.node().map_or(1, |node| node.size as usize),
+                other => other.items().map_or(0, |items| items.len()),
+            }),
+            (Op::Compare(comparisons), [a, b]) if !matches!(comparisons[0], Comparison::In | Comparison::NotIn) => {
+                let mut is_term = |side: &Node| {
+                    matches!(side.op, Op::Global(_)) && matches!(self.operand(side).as_deref(), Ok(Value::Expr(_)))
+                };
+                [a, b].into_iter().find(|side| is_term(side)).map_or(Ok(0), |side| self.least_length(side))
+            }
             (Op::Subscript, [base, keys]) if matches!(keys.op, Op::Global(_) | Op::Local(_)) => {
                 let (base, keys) = (self.operand(base)?, self.operand(keys)?);
                 Ok(if base.gathers(&keys) { keys.items()?.len() } else { 0 })

@@ -7,7 +7,7 @@ use super::lines::{Cutting, Lines, Separators};
 use super::pattern::{Captures, Pattern, as_typed_or_plain};
 use super::section::{Section, Shape, Size, Tokens};
 use crate::definition::board::{areas, hex_columns};
-use crate::definition::eval::Machine;
+use crate::definition::eval::{MANY, Machine};
 use crate::definition::fault::{At, Fault, Result, Span, counted, fail, one_of, quoted};
 use crate::definition::limits::{ITEMS, area};
 use crate::definition::syntax::Node;
@@ -100,7 +100,8 @@ impl<'t, 'a> Reader<'t, 'a> {
             return Ok(false);
         }
         self.machine.budget.spend(self.lines.current.len())?;
-        self.lines.cut(cutting, expected, &mut self.tokens).map(|()| true)
+        self.lines.cut(cutting, expected, &mut self.tokens)?;
+        ITEMS.check(self.tokens.len()).at(self.lines.line_span()).map(|_| true)
     }
 
     #[cold]
@@ -147,7 +148,11 @@ impl<'t, 'a> Reader<'t, 'a> {
             };
             lists.push(List::try_from_iter(self.tokens.iter().map(number))?.into());
             spans.push(self.lines.line_span());
-            ITEMS.check(lists.len()).at(self.lines.line_span())?;
+            if count.is_none() && lists.len() == MANY {
+                let mut ahead = self.lines.clone();
+                let left = (0..ITEMS.most).take_while(|_| ahead.advance(section.cutting)).count();
+                ITEMS.check(MANY + left).at(ahead.line_span())?;
+            }
         }
         if let Some(count) = count.filter(|&count| lists.len() < count) {
             let fault = self.ended(&format!("{} of numbers", counted(count - lists.len(), "more line")));
@@ -161,6 +166,8 @@ impl<'t, 'a> Reader<'t, 'a> {
 
     /// Adds the fields of the current tokens to `columns`.
     fn capture(&mut self, section: &Section, columns: &mut [Column], key: impl Fn(usize) -> Value) -> Result<()> {
+        let entries = columns.iter().map(|column| column.keys.len()).sum::<usize>() + self.tokens.len();
+        self.machine.budget.spend_with(self.tokens.len(), entries * size_of::<(Value, Value, Span)>())?;
         for (position, token) in self.tokens.iter().enumerate() {
             let meant = match (*token, &self.unwritten[..]) {
                 ("", [only]) => only,

@@ -82,7 +82,11 @@ impl Comparison {
                 if self.is_equality() { choice } else { choice.cross(b)? }.test(|a| self.relate(a, b))
             }
             (_, Value::Choice(choice)) if !(a.is_variable() && b.is_number()) => choice.test(|b| self.relate(a, b)),
-            _ if a.is_number() && b.is_number() => Ok(self.on_exprs(a.expr()?, b.expr()?).into()),
+            _ if a.is_number() && b.is_number() => {
+                // The comparison holds a copy of each sum.
+                budget::hold((a.extent() + b.extent()).saturating_sub(2) * size_of::<Value>());
+                Ok(self.on_exprs(a.expr()?, b.expr()?).into())
+            }
             (Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) => self.on_lists(a, b),
             (Value::Point(point), Value::List(_)) => self.on_lists(&point.coordinates().into_iter().collect(), b),
             (Value::List(_), Value::Point(point)) => self.on_lists(a, &point.coordinates().into_iter().collect()),

@@ -3,6 +3,7 @@
 use super::{Choice, List, NODE_BYTES, Range, Value};
 use crate::definition::budget;
 use crate::definition::fault::{Fault, Result, counted};
+use crate::definition::limits::ITEMS;
 use crate::expr::Expr;
 
 impl Value {
@@ -77,9 +78,10 @@ impl Value {
 
     /// The item at a number that depends on variables.
     fn element(&self, index: &Expr) -> Result<Self> {
-        let values = self.value_list().map_err(|_| self.expected("a list or a table"))?;
-        budget::need(values.len() * NODE_BYTES);
-        budget::poll(values.len())?;
+        let len = self.values().map_err(|_| self.expected("a list or a table"))?.len();
+        budget::need(ITEMS.check(len)? * NODE_BYTES);
+        budget::poll(len)?;
+        let values = self.value_list()?;
         let entries: Vec<(i64, &Self)> = match self {
             Self::Table(table) => table.entries().map(|(key, value)| Ok((key.int()?, value))).collect::<Result<_>>()?,
             _ => (0..).zip(values.items()).collect(),

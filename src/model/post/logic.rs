@@ -62,6 +62,9 @@ impl Post<'_> {
         let Some(node) = condition.node().filter(|node| node.op.is_boolean()) else {
             return self.bool(&condition.clone().truth());
         };
+        if !self.goes_on() {
+            return BoolVar::FALSE;
+        }
         if node.op == Op::Not {
             return !self.bool(&node.args[0]);
         }

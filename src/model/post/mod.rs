@@ -167,7 +167,10 @@ impl<'m> Post<'m> {
     fn on_behalf_of(&mut self, origin: usize, post: impl FnOnce(&mut Post)) -> Result<(), Error> {
         if !self.network.refuted {
             self.origin = origin;
-            self.model.blame_panic(|| post(self), || Some(origin))?;
+            // After an error a constraint is handed stand-ins, so it is not to blame for what it makes of them.
+            self.model
+                .blame_panic(|| post(self), || Some(origin))
+                .map_err(|panic| self.error.take().unwrap_or(panic))?;
             self.spend(32);
         }
         self.error.take().map_or(Ok(()), Err)
@@ -186,6 +189,17 @@ impl<'m> Post<'m> {
         if let Err(stop) = self.meter.spend(work, || self.network.memory()) {
             self.report(|_| stop.into());
         }
+    }
+
+    /// Whether there is no error yet. It looks at the limits now and then, since one constraint can be most of a model.
+    #[inline]
+    fn goes_on(&mut self) -> bool {
+        if self.error.is_none()
+            && let Err(stop) = self.meter.tick(|| self.network.memory())
+        {
+            self.error = Some(stop.into());
+        }
+        self.error.is_none()
     }
 
     fn report(&mut self, error: impl FnOnce(Option<usize>) -> Error) {
@@ -213,6 +227,8 @@ impl<'m> Post<'m> {
     }
 
     fn guarded_clause(&mut self, guard: BoolVar, literals: impl IntoIterator<Item = BoolVar>) {
-        self.network.add_clause(literals.into_iter().chain([!guard]));
+        if self.goes_on() {
+            self.network.add_clause(literals.into_iter().chain([!guard]));
+        }
     }
 }
