@@ -7,8 +7,10 @@ mod targets;
 
 use std::path::Path;
 use std::sync::LazyLock;
+use std::time::Duration;
 use std::{env, fs};
 
+use cpu_time::ProcessTime;
 use fastrand::Rng;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 
@@ -35,7 +37,14 @@ fn run_here(arguments: &str) {
     pleiad::cli::run_with(&REGISTRY, arguments.split(' '));
 }
 
-fuzz_target!(init: prepare(), |input: &[u8]| TARGET.attempt(input, Path::new("."), &run_here));
+/// Every step has a time limit of a few milliseconds, so a run that takes this long has ignored one.
+const MOST_CPU_TIME: Duration = Duration::from_secs(2);
+
+fuzz_target!(init: prepare(), |input: &[u8]| {
+    let started = ProcessTime::now();
+    TARGET.attempt(input, Path::new("."), &run_here);
+    assert!(started.elapsed() < MOST_CPU_TIME, "it took {:?}", started.elapsed());
+});
 
 fuzz_mutator!(|input: &mut [u8], size: usize, most: usize, seed: u32| {
     let mut rng = Rng::with_seed(seed.into());

@@ -46,6 +46,22 @@ const PLACES: &[(&str, &str)] = &[
     (r#"output: [Lines("@")]"#, "pairs(where(not b))"),
     (r#"output: [Grid(of: "@", symbols: "-o")]"#, "b"),
     (r#"output: [Regions("@")]"#, "regions(b)"),
+    (r#"draw: [Text("@")]"#, "clue + {spot: i for spot in cells[:2]}"),
+    (r#"draw: [Shade(of: "@", colour: "various"), Arrows("@")]"#, "{c: S if b[c] else E for c in cells}"),
+    (r#"draw: [Lines(of: "@", arrow: true)]"#, "on"),
+    (r#"draw: [Regions("@"), Cages("@")]"#, "[piece]"),
+    (r#"draw: [Margin(top: "@", right: "@")]"#, "[[1, 2], i, word]"),
+    (r#"draw: [Ring("@"), Lines("[@]")]"#, "keys(t)"),
+    (r#"draw: [Place("@"), Circles("t")]"#, "{'a': S, 'c': [[N, S], [E, W]]}"),
+    (r#"draw: [Board(cells: "@"), Text(of: "clue", size: "len(@)")]"#, "rows[0]"),
+    (r#"link: Link("test", [Numbers("clue")], only: "@")"#, "len(clue) < 9"),
+    (r#"generate: [Solve(), Clues({"clue": "@"})]"#, "{c: b[c] + i for c in cells}"),
+    (r#"generate: [Let({"n": "@"}), Require("n", "no"), Clues({"clue": "n"})]"#, "{E: 1}"),
+    (r#"generate: [Pick(name: "clue", from: "@", over: "c in cells", symmetry: HalfTurn)]"#, "[none, c.col]"),
+    (r#"generate: [Pick(name: "clue", from: "[1]", over: "@")]"#, "cells"),
+    (r#"generate: [Rooms(name: "room", sizes: "@")]"#, "range(1, 4)"),
+    (r#"generate: [Rooms(name: "room", start: "@", fits: "len(room) > 1")]"#, "rows"),
+    (r#"generate: [Sketch([Require("@")], {"s": Bool("cells")}), Clues({"clue": "s"})]"#, "s[E] != s[S]"),
 ];
 
 /// The whole definition, with `expression` in the place numbered `place`.

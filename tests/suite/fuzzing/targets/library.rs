@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use pleiad::authoring::{Generation, Generator};
 use pleiad::definition::{Definition, Diagnostic, Source};
-use pleiad::{Error, Limits, Method, Solver};
+use pleiad::{Error, Limits, Method, Outcome, Solver};
 
 use super::REGISTRY;
 
@@ -28,6 +29,23 @@ pub fn examples(text: &[u8]) {
         let mut complete = examples.filter(|example| example.input.is_some() == definition.takes_input());
         complete.try_for_each(|example| solve(&definition, &example.params, example.input.as_ref()))
     }));
+}
+
+/// Whatever is generated, even after a stop, has one solution.
+pub fn generate(text: &[u8]) {
+    let Ok(definition) = Source::decode("puzzle.ron", text).and_then(|source| Definition::parse(&REGISTRY, source))
+    else {
+        return;
+    };
+    let generate =
+        |params: &[(String, String)]| Generator::new(&definition).params(params).limits(limits()).generate(1);
+    let outcome = generate(&[("height".into(), "4".into())]).or_else(|_| generate(&[]));
+    if let Ok(Outcome::Complete(Generation::Made(puzzle)) | Outcome::Stopped { so_far: Generation::Made(puzzle), .. }) =
+        outcome
+    {
+        let count = Solver::new(puzzle.instance.model()).method(Method::DepthFirst).limits(limits()).count();
+        assert!(count.unwrap().complete().is_none_or(|count| count == 1u32.into()), "{}", puzzle.text);
+    }
 }
 
 /// What a URL holds can be written as text and as a URL, and both read back as the same.

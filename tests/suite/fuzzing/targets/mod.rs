@@ -28,10 +28,26 @@ const COMMANDS: &[&str] = &[
     "run --format json",
     "check",
     "check --format json",
+    "check --redundant",
     "count --shard 2/3 --format json",
     "solve --limit 3",
     "solve --random --seed 1",
+    "check --format svg",
+    "solve --pretty",
+    "show",
+    "show --format svg",
+    "show --link",
+    "show --text",
+    "deduce",
+    "deduce --format svg",
+    "hint --all",
+    "hint --pretty",
+    "why --format json",
+    "why --pretty",
 ];
+
+const GENERATE_OPTIONS: &[&str] =
+    &["--limit 2", "--format svg", "-p height=4 --link", "-p height=3 --symmetry half-turn", "--difficulty easy"];
 
 const LIMITS: &str = "--timeout 0.02 --memory 16M --threads 1";
 
@@ -84,7 +100,12 @@ impl Attempt<'_> {
         match self.command() {
             Some(_) if self.way > 240 => self.run_on("puzzle.ron", text, "show puzzle.ron"),
             Some(_) if self.way > 224 => self.run_on("puzzle.ron", text, &format!("test puzzle.ron {LIMITS}")),
+            Some(_) if self.way > 192 => {
+                let option = GENERATE_OPTIONS[self.way / 2 % GENERATE_OPTIONS.len()];
+                self.run_on("puzzle.ron", text, &format!("generate puzzle.ron --seed 1 {option} {LIMITS}"));
+            }
             Some(command) => self.run_on("puzzle.ron", text, &format!("{command} puzzle.ron --example {LIMITS}")),
+            None if self.way >= 192 => library::generate(text),
             None => library::examples(text),
         }
     }
@@ -99,7 +120,8 @@ fn definition(attempt: &Attempt) {
 }
 
 fn definition_seeds() -> Vec<Vec<u8>> {
-    let manual = vocabulary::REFERENCE.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let blocks = vocabulary::MANUAL.iter().flat_map(|page| page.split("```ron").skip(1));
+    let manual = blocks.filter_map(|rest| rest.split_once('\n')?.1.split("```").next());
     let catalogue = REGISTRY.puzzles().into_iter().map(|entry| seed(0, entry.source.text()));
     catalogue.chain(manual.map(|text| seed(0, text))).collect()
 }

@@ -9,6 +9,10 @@ use super::{Target, expressions};
 
 pub const REFERENCE: &str = include_str!("../../../../docs/language.md");
 
+/// The pages whose definitions are seeds.
+pub const MANUAL: [&str; 3] =
+    [REFERENCE, include_str!("../../../../docs/pictures.md"), include_str!("../../../../docs/links.md")];
+
 /// Each side of the limits of the machine's integers, and of our own.
 const NUMBERS: &str = "0 1 2 3 -1 -2 63 64 65 255 1000 1999 4097 65536 999999 9999999 2147483647 -2147483648 4294967295 \
     4294967296 2305843009213693952 -2305843009213693952 9223372036854775807 -9223372036854775808 18446744073709551616";
