@@ -65,13 +65,19 @@ impl Text<'_> {
 impl<'a> Ron<'a> {
     /// Reads `text`, the source that starts at `base`.
     pub fn parse(text: &'a str, base: u32) -> Result<Self> {
+        const MIXED_ARGUMENTS: &str = "in one pair of parentheses, name all the arguments or none";
         let locate = |error: &ron::Error, rest: &str| {
             let start = text.len() - rest.len();
             let mut message = error.to_string();
             message.get_mut(..1).map(str::make_ascii_lowercase);
             let word = rest.find(|c: char| !is_word(c)).filter(|&length| length > 0);
             let length = word.or(rest.chars().next().map(char::len_utf8)).unwrap_or(0);
-            Fault::new(message).at(Span::new(base, start..start + length))
+            let fault = Fault::new(message).at(Span::new(base, start..start + length));
+            match error {
+                ron::Error::ExpectedComma if rest.starts_with(':') => fault.help(MIXED_ARGUMENTS),
+                ron::Error::ExpectedIdentifier => fault.help(MIXED_ARGUMENTS),
+                _ => fault,
+            }
         };
         let mut reader = ron::Deserializer::from_str(text).map_err(|error| locate(&error.code, text))?;
         let cursor = Cursor { text, base, at: Cell::new(text.len() - reader.remainder().len()) };

@@ -177,3 +177,24 @@ fn a_search_that_is_long_enough_to_aim_stays_right() {
     assert!(solver.any().unwrap().complete().unwrap().is_none());
     assert!(solver.stats().conflicts > 8000, "{:?}", solver.stats());
 }
+
+#[test]
+fn named_and_unnamed_arguments_are_told_not_to_mix() {
+    for mixed in [r#"Require("true", says: "it holds")"#, r#"Require(that: "true", "it holds")"#] {
+        let source = Source::new("test.ron", format!("Puzzle(rules: [{mixed}])"));
+        let error = Definition::parse(&Registry::standard(), source).unwrap_err();
+        assert!(error.help().unwrap().contains("name all the arguments or none"));
+    }
+}
+
+#[test]
+fn a_variant_may_make_the_clues_variables() {
+    let variant = r#"Puzzle(
+        extends: "minesweeper",
+        input: [Line("{height} {width} {total?}")],
+        variables: {"clue": Int(over: "[point(0, 0)]", min: 0, max: 2)},
+    )"#;
+    let definition = Definition::parse(&Registry::standard(), Source::new("test.ron", variant)).unwrap();
+    let instance = definition.instantiate(&[], Some(&Source::new("size", "2 2")), &Limits::default()).unwrap();
+    assert_eq!(Solver::new(instance.model()).count().unwrap().complete(), Some(7u32.into()));
+}

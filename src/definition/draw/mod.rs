@@ -48,7 +48,11 @@ impl Instance {
     /// Evaluates the definition's `draw`, within `limits`. Without one, the picture is a plain one.
     pub fn drawing(&self, limits: &Limits) -> Result<Drawing<'_>, Diagnostic> {
         let mut machine = Machine::new(&self.program.globals, &self.world, limits.clone());
-        Drawing::new(self, &mut machine).map_err(|fault| self.sources.diagnose(fault))
+        let is_inherited = self.program.draw.as_ref().is_some_and(|plan| !plan.is_own);
+        Drawing::new(self, &mut machine).map_err(|fault| {
+            let advice = "this picture is inherited; `draw: [Clear, ...]` starts one that suits the variant";
+            self.sources.diagnose(if is_inherited && !fault.is_stop() { fault.help(advice) } else { fault })
+        })
     }
 }
 
