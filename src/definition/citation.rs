@@ -3,12 +3,14 @@
 use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::eval::{GO_ON, Machine};
 use super::fault::Span;
 use super::globals::Role;
 use super::rule::Rule;
 use super::syntax::{Node, Op, Target};
-use super::value::Value;
+use super::value::{Table, Value};
 use super::{Fact, Instance, Place, Source, Statement, values};
 
 /// A rule or a given in words, and where it was written.
@@ -32,11 +34,11 @@ impl Instance {
         for statements in statements.chunk_by(|a, b| a.rule == b.rule) {
             let (rule, end) = (&self.program.rules[statements[0].rule], citations.len() + statements.len());
             let (mut wanted, mut bindings) = (statements.iter().map(|statement| statement.binding).peekable(), 0..);
-            let lookups = self.lookups(rule);
+            let (lookups, tables) = (self.lookups(rule), self.tables_behind(rule));
             _ = self.writing_machine().for_each(&rule.each, &mut |machine| {
                 if wanted.next_if(|&binding| Some(binding) == bindings.next()).is_some() {
                     let bound: Vec<Value> = machine.locals().iter().take(rule.names.len()).cloned().collect();
-                    let clue = self.clue_of(&lookups, &bound, machine);
+                    let clue = self.clue_of(&lookups, &tables, &bound, machine);
                     citations.push(self.citation(
                         rule.sentence(machine),
                         rule.span,
@@ -107,10 +109,38 @@ impl Instance {
         lookups
     }
 
-    /// The first clue that the current binding reads, or failing that one at a point or a room that it names.
-    fn clue_of(&self, lookups: &[(&Node, usize)], bound: &[Value], machine: &mut Machine) -> Option<Span> {
+    /// The tables of the input that `rule` names, itself or through `define`.
+    fn tables_behind(&self, rule: &Rule) -> Vec<&Rc<Table>> {
+        let (mut nodes, mut seen, mut tables) = (rule.nodes().collect::<Vec<_>>(), FxHashSet::default(), Vec::new());
+        while let Some(node) = nodes.pop() {
+            nodes.extend(&node.operands);
+            if let Op::Global(global) | Op::Call(global, _) = node.op
+                && seen.insert(global)
+            {
+                match &self.program.globals[global].role {
+                    Role::Define(body) => nodes.push(body),
+                    Role::Input => tables.extend(self.world.get(global).and_then(|value| value.table().ok())),
+                    _ => {}
+                }
+            }
+        }
+        tables
+    }
+
+    /// The first clue that the current binding reads, or failing that one of `tables` at a point or a room that it names.
+    fn clue_of(
+        &self,
+        lookups: &[(&Node, usize)],
+        tables: &[&Rc<Table>],
+        bound: &[Value],
+        machine: &mut Machine,
+    ) -> Option<Span> {
         let clues = &self.built.builder.clues;
         let read = |&(table, name): &(&Node, usize)| clues.entry(&machine.eval(table).ok()?, bound.get(name)?);
-        lookups.iter().find_map(read).or_else(|| bound.iter().find_map(|value| clues.near(value)))
+        let has_clue = |place: &&Value| {
+            let first = place.points().next().map(Value::Point);
+            first.is_some_and(|first| tables.iter().any(|table| table.get(&first).is_some()))
+        };
+        lookups.iter().find_map(read).or_else(|| bound.iter().filter(has_clue).find_map(|place| clues.near(place)))
     }
 }

@@ -340,3 +340,22 @@ fn a_clash_names_the_rule_that_forbids_a_given_outright() {
     let clash = why(&instance, Effort::Bounded, &Limits::default()).unwrap().complete().unwrap().clash.unwrap();
     assert_eq!(Vec::from_iter(clash.citations.iter().map(|citation| &citation.says)), ["x[0] is 3", "it rises"]);
 }
+
+#[test]
+fn a_clash_points_only_at_clues_that_its_rules_read() {
+    let definition = r#"Puzzle(
+        input: [Grid(["{given}", "-"]), Lines("sums")],
+        board: Square(rows: 1, cols: 2),
+        variables: {"x": Int(over: "cells", min: 0, max: 3, given: "given")},
+        rules: [Sum(each: "line in sums", of: "x", eq: "line[0]"), Require(each: "a, b in edges", that: "x[a] < x[b]")],
+    )"#;
+    let definition = Definition::parse(&Registry::standard(), Source::new("test.ron", definition)).unwrap();
+    let cited_lines = |text: &str| {
+        let instance = definition.instantiate(&[], Some(&Source::new("draft", text)), &Limits::default()).unwrap();
+        let clash = why(&instance, Effort::Bounded, &Limits::default()).unwrap().complete().unwrap().clash.unwrap();
+        let clues = clash.citations.into_iter().map(|citation| citation.clue);
+        Vec::from_iter(clues.map(|clue| clue.map(|(source, range)| source.line_and_column(range.start).0)))
+    };
+    assert_eq!(cited_lines("- -\n1\n7\n"), [Some(3)]);
+    assert_eq!(cited_lines("3 -\n"), [Some(1), None]);
+}

@@ -23,6 +23,7 @@ impl Clues {
     }
 
     /// Where the entry at `key` stands, or the first at any of several keys, if `read` is a part of the input.
+    /// Of lines, `key` is a position or one of them.
     pub fn entry(&self, read: &Value, key: &Value) -> Option<Span> {
         let values = match read {
             Value::Table(table) => table.values(),
@@ -30,7 +31,10 @@ impl Clues {
             _ => return None,
         };
         let (table, spans) = self.0.iter().find(|(table, _)| Rc::ptr_eq(table.values(), values))?;
-        let position = table.keys().position(key).or_else(|| key.members().find_map(|key| table.keys().position(&key)));
+        let position = table.keys().position(key).or_else(|| match read {
+            Value::List(lines) => lines.position(key),
+            _ => key.members().find_map(|key| table.keys().position(&key)),
+        });
         Some(spans[position?])
     }
 
