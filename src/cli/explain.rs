@@ -61,7 +61,8 @@ impl Inquiry<'_> {
             SpareClue { name, value, line, column }
         };
         let clues = clues.into_iter().map(spare).collect();
-        Ok(Finding::Redundant(Box::new(Redundancy { answer, clues, picture, stop })))
+        let has_optional_clues = !self.instance.sheet().1.is_empty();
+        Ok(Finding::Redundant(Box::new(Redundancy { answer, clues, has_optional_clues, picture, stop })))
     }
 
     fn agreement(&self, Deduction { verdict, facts, inexact, terms, .. }: Deduction, stop: Option<Stop>) -> Found {

@@ -124,7 +124,9 @@ impl Program {
         let examples =
             examples.map(|(ron, number)| Example::parse(ron, number, &params, sources)).collect::<Result<_>>()?;
         let [answers, helpers] = [false, true].map(|is_helper| declared(&named, &globals, is_helper));
-        let recipe = match field("generate").map(|ron| Recipe::parse(ron, &mut globals, &input, registry, sources)) {
+        // An empty list lets a variant do without its base's.
+        let steps = field("generate").filter(|ron| !ron.list().is_ok_and(<[Ron]>::is_empty));
+        let recipe = match steps.map(|ron| Recipe::parse(ron, &mut globals, &input, registry, sources)) {
             Some(Err(fault)) if own("generate").is_some() => return Err(fault),
             parsed => parsed.map(|recipe| recipe.map_err(|fault| sources.diagnose(fault))),
         };

@@ -44,6 +44,8 @@ pub enum NoPuzzle {
 pub struct Redundancy {
     pub answer: Answer,
     pub clues: Vec<SpareClue>,
+    /// Whether the input can leave any of its clues out at all.
+    pub has_optional_clues: bool,
     /// The unsolved puzzle, with those clues highlighted.
     pub picture: Option<Picture>,
     pub stop: Option<Stop>,
@@ -67,6 +69,7 @@ impl Redundancy {
         let count = counted(self.clues.len(), "clue");
         let mut lines = vec![match (self.stop, self.clues.len()) {
             (Some(why), _) => format!("unique, and at least {count} can each be dropped (stopped by {why})"),
+            (None, 0) if !self.has_optional_clues => "unique, and its input has no clue that could be left out".into(),
             (None, 0) => "unique, and every clue is needed".into(),
             (None, 1) => "unique, and 1 clue can be dropped:".into(),
             (None, _) => format!("unique, and {count} can each be dropped:"),

@@ -255,3 +255,46 @@ fn a_spare_clue_in_a_batch_of_lines_is_at_its_line_of_the_file() {
     let lines: Vec<_> = ran.exits(0).json().iter().map(|record| record["redundant"][80]["line"].clone()).collect();
     assert_eq!(lines, [1, 3]);
 }
+
+#[test]
+fn check_does_not_call_clues_needed_that_it_could_not_try() {
+    run("check nonogram --example --redundant")
+        .exits(0)
+        .prints("unique, and its input has no clue that could be left out\n");
+}
+
+#[test]
+fn the_tokens_of_two_grids_are_erased_apart() {
+    let definition = parse(
+        r#"Puzzle(
+            input: [Grid(tokens: ["{low}", "-"]), Grid(tokens: ["{high}", "-"])],
+            board: Square(rows: 1, cols: 3),
+            variables: {"x": Int(over: "cells", min: 0, max: 1)},
+            rules: [Require(each: "c in low", that: "x[c] >= low[c]"), Require(each: "c in high", that: "x[c] <= high[c]")],
+            generate: [Solve(), Clues({"low": "x", "high": "x"})],
+        )"#,
+    );
+    let text = make(&Generator::new(&definition), 1).text;
+    assert_eq!(text.matches('-').count(), 3, "{text}");
+}
+
+#[test]
+fn a_hexagon_has_a_mirror_of_its_own() {
+    let definition = parse(
+        r#"Puzzle(
+            input: [Grid(["{clue}", "-"])],
+            board: Hex(3),
+            variables: {"mine": Bool("cells")},
+            rules: [Cardinality(each: "c in clue", of: "mine[[c] + neighbours(c)]", eq: "clue[c]")],
+            generate: [Solve(), Clues({"clue": "{c: sum(mine[[c] + neighbours(c)]) for c in cells}"})],
+        )"#,
+    );
+    for seed in 0..4 {
+        let text = make(&Generator::new(&definition).symmetry(Symmetry::Mirror), seed).text;
+        for line in text.lines() {
+            let blanks: Vec<bool> = line.split_whitespace().map(|token| token == "-").collect();
+            assert!(blanks.iter().eq(blanks.iter().rev()), "{text}");
+        }
+    }
+    assert!(Generator::new(&definition).symmetry(Symmetry::QuarterTurn).generate(0).is_err());
+}

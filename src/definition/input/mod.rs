@@ -66,7 +66,12 @@ impl Input {
     }
 
     pub fn reads_table(&self, global: usize) -> bool {
-        self.forms.iter().flatten().any(|section| section.is_of_tables() && section.fields.contains(&global))
+        self.section_of_table(global).is_some()
+    }
+
+    /// The number of the first section that reads `global` as a table.
+    pub fn section_of_table(&self, global: usize) -> Option<usize> {
+        self.forms.iter().flatten().position(|section| section.is_of_tables() && section.fields.contains(&global))
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {

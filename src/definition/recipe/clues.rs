@@ -8,6 +8,7 @@ use super::names::Names;
 use super::symmetry::Orbits;
 use crate::definition::eval::Machine;
 use crate::definition::fault::{At, Result, fail};
+use crate::definition::input::Input;
 use crate::definition::sheet::{Clue, clue_table, without_keys};
 use crate::definition::syntax::{Node, Scope};
 use crate::definition::tree::Ron;
@@ -39,7 +40,7 @@ impl Clues {
     }
 
     /// The tables, and their entries in the groups that stay or go together. A clue that lacks an image is left out.
-    pub fn run(&self, machine: &mut Machine, turn: &Turn) -> Result<(Made, Vec<Vec<Clue>>)> {
+    pub fn run(&self, input: &Input, machine: &mut Machine, turn: &Turn) -> Result<(Made, Vec<Vec<Clue>>)> {
         let evaluate = |(global, node): &(usize, Node)| Ok((*global, clue_table(&machine.eval(node)?).at(node.span)?));
         let mut made: Made = self.tables.iter().map(evaluate).collect::<Result<_>>()?;
         let clues: Vec<Clue> = made.iter().flat_map(|(global, table)| Clue::all_of(*global, table)).collect();
@@ -48,8 +49,8 @@ impl Clues {
 
         let (mut groups, mut places) = (Vec::<Vec<Clue>>::new(), FxHashMap::default());
         for clue in clues {
-            // The tables of one grid share its points, but the margins each have places of their own.
-            let place = (clue.key.as_point().is_none().then_some(clue.table), orbits.leader(&clue.key));
+            // The tables of one section share its tokens.
+            let place = (input.section_of_table(clue.table), orbits.leader(&clue.key));
             let group = *places.entry(place).or_insert(groups.len());
             groups.resize_with(groups.len().max(group + 1), Vec::new);
             groups[group].push(clue);

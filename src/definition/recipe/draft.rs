@@ -198,7 +198,7 @@ impl<'d> Drafter<'d> {
         let made = match &step.action {
             Action::Sketch(sketch) => return sketch.run(self.program, machine, turn),
             Action::Clues(clues) => {
-                let (made, groups) = clues.run(machine, turn)?;
+                let (made, groups) = clues.run(&self.program.input, machine, turn)?;
                 draft.clues.push(groups.into());
                 return Ok(Taken::Made(made));
             }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::definition::board::Kind;
 use crate::definition::eval::Machine;
 use crate::definition::fault::{Result, fail};
 use crate::definition::tree::Ron;
@@ -47,6 +48,8 @@ impl fmt::Display for Symmetry {
 pub(super) struct Orbits {
     symmetry: Symmetry,
     last: Point,
+    /// The rows of a hexagon are sheared, so each has a middle of its own.
+    is_hexagon: bool,
 }
 
 impl Orbits {
@@ -54,13 +57,17 @@ impl Orbits {
     pub fn new<'k>(symmetry: Symmetry, keys: impl Iterator<Item = &'k Value>, machine: &mut Machine) -> Result<Self> {
         let board = if symmetry == Symmetry::None { None } else { machine.board_if_any()? };
         let (height, width) = board.map_or(Ok((1, 1)), |board| board.size())?;
+        let is_hexagon = board.is_some_and(|board| matches!(board.kind, Kind::Hex));
+        if is_hexagon && symmetry == Symmetry::QuarterTurn {
+            fail!("a hexagon has no {symmetry} symmetry");
+        }
         let corner = Point::of_grid(height.saturating_sub(1), width.saturating_sub(1));
         let further = |last: Point, key: Point| Point { row: last.row.max(key.row), col: last.col.max(key.col) };
         let last = keys.filter_map(Value::as_point).fold(corner, further);
         if matches!(symmetry, Symmetry::QuarterTurn | Symmetry::Diagonal) && last.row != last.col {
             fail!("{symmetry} symmetry needs a square board, and this one is {height} by {width}");
         }
-        Ok(Self { symmetry, last })
+        Ok(Self { symmetry, last, is_hexagon })
     }
 
     /// `point` and its images, in reading order.
@@ -71,6 +78,9 @@ impl Orbits {
                 Symmetry::None => (row, col),
                 Symmetry::HalfTurn => (flipped_row, flipped_col),
                 Symmetry::QuarterTurn => (col, flipped_row),
+                Symmetry::Mirror if self.is_hexagon => {
+                    (row, flipped_col.wrapping_add(self.last.row / 2).wrapping_sub(row))
+                }
                 Symmetry::Mirror => (row, flipped_col),
                 Symmetry::Diagonal => (col, row),
             };
