@@ -46,8 +46,6 @@ pub(super) struct Link {
     only: Option<Node>,
     /// Names of the input that the site always gives one value.
     implies: Vec<(usize, Node)>,
-    /// What is written in place of some names of the input.
-    writes: Vec<(usize, Node)>,
 }
 
 impl Link {
@@ -59,19 +57,15 @@ impl Link {
 
     pub fn parse(ron: &Ron, input: &Input, scope: &mut Scope) -> Result<Self> {
         ron.variant("kind of link", &["Link"])?;
-        let ([genre, codecs], [display, only, implies, writes]) =
-            ron.fields(["genre", "codecs"], ["display?", "only?", "implies?", "writes?"])?;
-        let mut values = |map: Option<&Ron>| -> Result<Vec<(usize, Node)>> {
-            let entry = |(name, value): &(Ron, Ron)| {
-                let field = Names { input, globals: scope.globals }.field(name.string()?, name.span)?;
-                Ok((field.global, scope.expression(value)?))
-            };
-            map.map_or(Ok(&[][..]), Ron::map)?.iter().map(entry).collect()
+        let ([genre, codecs], [display, only, implies]) =
+            ron.fields(["genre", "codecs"], ["display?", "only?", "implies?"])?;
+        let entry = |(name, value): &(Ron, Ron)| {
+            let field = Names { input, globals: scope.globals }.field(name.string()?, name.span)?;
+            Ok((field.global, scope.expression(value)?))
         };
         Ok(Self {
             genres: genres(genre)?,
-            implies: values(implies)?,
-            writes: values(writes)?,
+            implies: implies.map_or(Ok(&[][..]), Ron::map)?.iter().map(entry).collect::<Result<_>>()?,
             codecs: codec::parse_all(codecs, &Names { input, globals: scope.globals })?,
             display: display.map_or(Ok(""), Ron::string)?.into(),
             size: [scope.value("height", genre.span)?, scope.value("width", genre.span)?],
@@ -80,7 +74,7 @@ impl Link {
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
-        self.size.iter().chain(&self.only).chain(self.implies.iter().chain(&self.writes).map(|(_, node)| node))
+        self.size.iter().chain(&self.only).chain(self.implies.iter().map(|(_, node)| node))
     }
 
     /// A link is read before there are any variables.
@@ -169,10 +163,7 @@ impl Link {
         self.check_rules(machine, None)?;
         let mut values = vec![Value::None; program.globals.len()];
         for global in program.input.names() {
-            values[global] = match self.writes.iter().find(|written| written.0 == global) {
-                Some((_, node)) => machine.eval(node)?,
-                None => machine.global(global)?.clone(),
-            };
+            values[global] = machine.global(global)?.clone();
         }
         let named = ["height", "width"].map(|name| input_name(&program.globals, name));
         let [rows, cols] = [0, 1].map(|axis| {
