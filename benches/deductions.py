@@ -74,7 +74,7 @@ def time_genre(pleiad: str, genre: str, count: int) -> None:
         return [(records[0], time) for records, time in runs]
 
     generated, _ = run(pleiad, "generate", genre, "--seed", "1", "--limit", str(count), "--threads", "1")
-    puzzles = [record["input"] for record in generated]
+    puzzles = [record["input"] for record in generated if record["status"] == "unique"]
     found = [drafts(pleiad, genre, puzzle) for puzzle in puzzles]
     deductions = each([own["multiple"] for own in found if "multiple" in own], "deduce")
     clashes = each([own["none"] for own in found if "none" in own], "why")

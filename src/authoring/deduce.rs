@@ -5,7 +5,7 @@ use super::candidates::Candidates;
 use crate::definition::{Content, Fact, Instance, Standing};
 use crate::expr::Expr;
 use crate::kernel::{Domain, Limits, Ranges};
-use crate::model::Error;
+use crate::model::{Error, Model};
 use crate::solver::{Outcome, Solver, Stats, Verdict};
 
 /// What the solutions of an instance have in common. After a stop it holds only the solutions that were seen.
@@ -90,7 +90,9 @@ impl Deduction {
         }
         // The answers of a unique solution leave its helpers open, and `extra` may mention those.
         let model = instance.model();
-        if matches!(self.verdict, Verdict::Multiple(..)) || extra.iter().any(|term| model.mentions_helper(term)) {
+        let needs_helpers = extra.iter().any(|term| model.mentions_helper(term));
+        let is_multiple = matches!(self.verdict, Verdict::Multiple(..));
+        if needs_helpers || is_multiple && !self.list_all(model, &mut candidates, limits)? {
             let (mut solver, variables) =
                 Solver::new(model).limits(limits.clone()).incremental_showing(&candidates.terms)?;
             let result = candidates.settle(&mut solver, &variables);
@@ -120,5 +122,18 @@ impl Deduction {
         };
         self.terms = extra.iter().map(&mut listed).collect();
         Ok(())
+    }
+
+    /// Whether it could note every solution. A model with hints for its search is one that learning does badly on.
+    fn list_all(&mut self, model: &Model, candidates: &mut Candidates, limits: &Limits) -> Result<bool, Error> {
+        const MOST_SOLUTIONS: u64 = 10_000;
+        const MOST_CONFLICTS: u64 = 100_000;
+        if !model.has_hints() {
+            return Ok(false);
+        }
+        let mut solver = Solver::new(model).limits(limits.clone()).threads(1);
+        let is_all = solver.visit(MOST_SOLUTIONS, MOST_CONFLICTS, |solution| candidates.note(solution));
+        self.stats = self.stats.then(solver.stats());
+        is_all
     }
 }

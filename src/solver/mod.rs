@@ -157,6 +157,19 @@ impl<'m> Solver<'m> {
         self.list(WHOLE)
     }
 
+    /// Shows `visit` the solutions, within so many of them and so many dead ends, and says whether that was all.
+    pub(crate) fn visit(
+        &mut self,
+        solutions: u64,
+        conflicts: u64,
+        visit: impl FnMut(&Solution),
+    ) -> Result<bool, Error> {
+        let mut run = Run::new(self, Task::List, WHOLE);
+        let is_all = run.visit(solutions, conflicts, visit);
+        self.stats = run.stats();
+        is_all
+    }
+
     fn list<'s>(
         &'s mut self,
         subproblems: &'s [Subproblem],

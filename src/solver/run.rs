@@ -62,6 +62,21 @@ impl<'m> Run<'m> {
         }
     }
 
+    /// Shows `visit` each solution until the `solutions` or the `conflicts` are spent, and says whether that was all.
+    pub fn visit(&mut self, solutions: u64, conflicts: u64, mut visit: impl FnMut(&Solution)) -> Result<bool, Error> {
+        while self.listed < solutions && self.tally().conflicts < conflicts {
+            match self.slice(u64::MAX, conflicts - self.tally().conflicts)? {
+                Event::Solution(solution) => {
+                    self.listed += 1;
+                    visit(&solution);
+                }
+                Event::Paused => {}
+                Event::Exhausted => return Ok(true),
+            }
+        }
+        Ok(false)
+    }
+
     /// Counts until the solutions found, or the dead ends, reach `limit`, and says whether they have run out.
     pub fn count(&mut self, limit: u64) -> Result<bool, Error> {
         loop {

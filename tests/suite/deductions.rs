@@ -157,6 +157,32 @@ fn a_deduction_agrees_with_the_list_of_all_solutions() {
 }
 
 #[test]
+fn a_deduction_is_the_same_with_hints_for_the_search() {
+    for (definition, _) in random_instances(30) {
+        let hinted = definition.replacen("rules: [", r#"search: [Branch(on: "x")], rules: ["#, 1);
+        check_deduction(&hinted, &load(&hinted));
+    }
+}
+
+#[test]
+fn a_loose_board_has_exact_candidates_and_a_large_one_its_grade() {
+    let open_row = format!("2 40\n{}\n{}\n", "- ".repeat(40), "? ".repeat(38) + "0 0");
+    let deduction = deduce(&draft("minesweeper", &open_row), Effort::Bounded, &Limits::default()).unwrap();
+    let values: Vec<Option<i64>> = deduction.complete().unwrap().facts.iter().map(Fact::value).collect();
+    assert_eq!(values, [vec![None; 37], vec![Some(0); 3]].concat());
+
+    // Each pair takes a supposition, and there are more than one survey makes.
+    let pairs = load(
+        r#"Puzzle(
+            variables: {"x": Bool(over: "range(700)"), "y": Bool(over: "range(700)")},
+            rules: [Require(each: "i in x", that: "x[i] == y[i]"), Require(each: "i in x", that: "x[i] or y[i]")],
+        )"#,
+    );
+    assert_eq!(grade(&pairs, Grade::Medium, &Limits::default()).unwrap(), Some(Grade::Medium));
+    assert_eq!(steps(&pairs).iter().map(|step| step.concludes.len()).sum::<usize>(), 1400);
+}
+
+#[test]
 fn terms_may_be_settled_where_their_variables_are_not() {
     let mut instance =
         load(r#"Puzzle(variables: {"x": Int(over: "range(2)", min: 0, max: 3)}, rules: [Sum(of: "x", eq: 3)])"#);

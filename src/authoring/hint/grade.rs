@@ -60,16 +60,16 @@ pub(super) struct Refutation {
 
 impl Refutation {
     pub fn grade(&self) -> Grade {
-        if self.grounds.rules.len() <= FEW_RULES && self.grounds.notes <= FEW_NOTES {
-            Grade::Medium
-        } else {
-            Grade::Hard
-        }
+        if is_short(&self.grounds) { Grade::Medium } else { Grade::Hard }
     }
 
     fn effort(&self) -> (Grade, usize, usize) {
         (self.grade(), 2 * self.grounds.rules.len() + self.grounds.notes, self.grounds.facts.len())
     }
+}
+
+fn is_short(grounds: &Grounds) -> bool {
+    grounds.rules.len() <= FEW_RULES && grounds.notes <= FEW_NOTES
 }
 
 /// Chooses the step to take where no rule forces anything more.
@@ -87,8 +87,12 @@ impl Scout {
     pub fn next(&mut self, sheet: &mut Sheet) -> Result<Option<Refutation>, Stop> {
         self.found.retain(|refutation| !sheet.engine.store.is_false(refutation.supposed));
         if self.found.last().is_none_or(|easiest| easiest.grade() > self.hardest.max(Grade::Medium)) {
-            self.found =
-                sheet.survey()?.into_iter().rev().map(|(supposed, grounds)| Refutation { supposed, grounds }).collect();
+            self.found = sheet
+                .survey(is_short)?
+                .into_iter()
+                .rev()
+                .map(|(supposed, grounds)| Refutation { supposed, grounds })
+                .collect();
             self.found.sort_by_key(|refutation| Reverse(refutation.effort()));
         } else if self.found.last().is_some_and(|easiest| easiest.grade() == Grade::Hard) {
             let first = self.found.len().saturating_sub(RETRIED);

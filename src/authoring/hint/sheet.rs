@@ -11,6 +11,9 @@ use crate::expr::Expr;
 use crate::kernel::{BoolVar, Engine, IntVar, Limits, Meter, Reason, State, Stop, stands};
 use crate::model::{Error, Lowering, Model};
 
+/// A survey makes at least so many suppositions, which is all that there are on a small board.
+const SHORTEST_SURVEY: u64 = 1000;
+
 /// An instance with its givens set aside and a switch on each statement, so that a reason names both.
 pub(super) struct Rulebook {
     pub model: Model,
@@ -48,6 +51,8 @@ pub(super) struct Sheet {
     pub answers: usize,
     /// By slot: the values that have been reached from some supposition with no conflict.
     survivors: Vec<u64>,
+    /// Where among the places the next survey starts.
+    surveyed: usize,
     pub suppositions: u64,
     pub refutations: u64,
 }
@@ -64,6 +69,7 @@ impl Sheet {
             tracer: Tracer::new(book.model.switches.clone()),
             answers: book.places.partition_point(|place| place.standing() == Standing::Answer),
             survivors: Vec::new(),
+            surveyed: 0,
             suppositions: 0,
             refutations: 0,
         })
@@ -136,19 +142,30 @@ impl Sheet {
         Ok(stands)
     }
 
-    /// Every supposition that the rules refute.
-    pub fn survey(&mut self) -> Result<Vec<(BoolVar, Grounds)>, Stop> {
-        let mut suppositions = Vec::new();
-        for &place in self.notation.owners.iter().chain(&self.notation.views) {
-            self.notation.handles[place].suppositions(&mut self.engine.store, &mut suppositions);
-        }
+    /// The suppositions that the rules refute. On a large board it ends early once one of them `suffices`, and the
+    /// next survey goes on from there.
+    pub fn survey(&mut self, suffices: impl Fn(&Grounds) -> bool) -> Result<Vec<(BoolVar, Grounds)>, Stop> {
+        let (owners, views) = (self.notation.owners.len(), self.notation.views.len());
+        let (mut refuted, mut suppositions, mut is_enough) = (Vec::new(), Vec::new(), false);
+        let end = self.suppositions + SHORTEST_SURVEY;
         self.survivors.clear();
-        let mut refuted = Vec::new();
-        for supposed in suppositions {
-            // What follows from a supposition that stands cannot lead to a conflict either.
-            let survives = self.survivors.get(supposed.slot as usize).is_some_and(|word| word & supposed.mask != 0);
-            if !survives && self.engine.store.is_open(supposed) {
-                refuted.extend(self.refute(supposed)?.map(|grounds| (supposed, grounds)));
+        for position in (self.surveyed..owners + views).chain(0..self.surveyed) {
+            if is_enough && self.suppositions >= end {
+                self.surveyed = position;
+                break;
+            }
+            let place = self.notation.owners.get(position).unwrap_or_else(|| &self.notation.views[position - owners]);
+            self.notation.handles[*place].suppositions(&mut self.engine.store, &mut suppositions);
+            for supposed in suppositions.drain(..) {
+                // What follows from a supposition that stands cannot lead to a conflict either.
+                let survives = self.survivors.get(supposed.slot as usize).is_some_and(|word| word & supposed.mask != 0);
+                if !survives
+                    && self.engine.store.is_open(supposed)
+                    && let Some(grounds) = self.refute(supposed)?
+                {
+                    is_enough |= suffices(&grounds);
+                    refuted.push((supposed, grounds));
+                }
             }
         }
         Ok(refuted)
