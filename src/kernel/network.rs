@@ -144,14 +144,16 @@ impl Network {
         self.distinct = groups;
     }
 
-    /// The same for one group, whose variables are distinct under `guard`.
+    /// The same for one group, whose variables are distinct under `guard`. With too few values, that cannot be.
     ///
     /// Every learning search starts with this, so it counts the values in one word and lists no takers beforehand.
     pub fn require_scarce_values_of(&mut self, group: &[WordVar], guard: BoolVar) {
         let base = group.iter().map(|x| x.base).min().unwrap_or(0);
         if group.len() > 2 && group.iter().all(|&x| self.store.max(x.view()) - base < 64) {
             let values = group.iter().fold(0, |values, &x| values | self.store.window(x.view(), base));
-            if values.count_ones() as usize <= group.len() {
+            if (values.count_ones() as usize) < group.len() {
+                self.add_clause([!guard]);
+            } else if values.count_ones() as usize == group.len() {
                 for value in set_bits(values).map(|bit| base + i64::from(bit)) {
                     self.add_clause(group.iter().map(|x| x.equals(value)).chain([!guard]));
                 }

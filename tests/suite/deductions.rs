@@ -309,6 +309,15 @@ fn what_the_clues_say_of_their_own_cells_is_one_step() {
 }
 
 #[test]
+fn more_variables_than_values_clash_at_once() {
+    let instance = load(
+        r#"Puzzle(variables: {"x": Int(over: "range(21)", min: 1, max: 20)}, rules: [AllDifferent("x"), Require("x[0] < x[1]")])"#,
+    );
+    let diagnosis = why(&instance, Effort::Bounded, &Limits::default()).unwrap().complete().unwrap();
+    assert!(diagnosis.stats.conflicts < 10 && diagnosis.clash.is_some_and(|clash| clash.premises.len() == 1));
+}
+
+#[test]
 fn a_clash_shows_its_clues_its_lines_and_nothing_of_the_answer() {
     let picture = |puzzle, text| {
         let instance = draft(puzzle, text);
