@@ -67,6 +67,8 @@ pub(crate) struct Clauses {
     literals: Vec<BoolVar>,
     headers: Vec<Header>,
     watches: Vec<Vec<Watch>>,
+    /// How many watches have been looked at.
+    pub visits: u64,
 }
 
 impl Clauses {
@@ -78,7 +80,7 @@ impl Clauses {
         let implications = pairs
             .map(|(a, b)| (list_of(a), Implication { gone: a.mask, kept: b.mask, source: a.slot, target: b.slot }));
         let implications = Lists::new(2 * slots, implications);
-        let mut this = Self { implications, literals: Vec::new(), headers: Vec::new(), watches: Vec::new() };
+        let mut this = Self { implications, literals: Vec::new(), headers: Vec::new(), watches: Vec::new(), visits: 0 };
         for clause in clauses.filter(|clause| clause.len() > 2) {
             this.add(clause);
         }
@@ -155,6 +157,7 @@ impl Clauses {
     }
 
     fn visit(&mut self, store: &mut Store, change: &Change, watches: &mut Vec<Watch>) -> Result<(), Conflict> {
+        self.visits += watches.len() as u64;
         let mut index = 0;
         while let Some(watch) = watches.get_mut(index) {
             index += 1;

@@ -60,8 +60,8 @@ fn starting_to_learn<'m>(job: Job<'m>, limits: &Limits) -> Result<Box<dyn Search
     let may_take_turns = is_auto && matches!(job.task, Task::Improve { .. }) && !is_mostly_boolean(&network, &layout);
     let (learning, limits) = (Box::new(Learning::new(network, layout, job.task, meter, Vec::new())), limits.clone());
     Ok(match job.task {
-        Task::Improve { objective, upward } if may_take_turns => {
-            Box::new(Turns::new(learning, Box::new(move || backtracking(job, &limits, None)), objective, upward))
+        Task::Improve { objective, .. } if may_take_turns => {
+            Box::new(Turns::new(learning, Box::new(move || backtracking(job, &limits, None)), objective))
         }
         _ => learning,
     })

@@ -7,8 +7,8 @@ use crate::model::Try;
 pub(super) struct Objective {
     pub x: IntVar,
     upward: bool,
-    /// The range that would be an improvement.
-    wanted: (i64, i64),
+    /// The worst value that would be an improvement.
+    bar: i64,
     pub improvements: u64,
 }
 
@@ -17,18 +17,31 @@ impl Objective {
     pub const PATIENCE: u64 = 256;
 
     pub fn new(x: IntVar, upward: bool) -> Self {
-        Self { x, upward, wanted: (i64::MIN, i64::MAX), improvements: 0 }
+        Self { x, upward, bar: if upward { i64::MIN } else { i64::MAX }, improvements: 0 }
     }
 
     /// The store holds a solution, which is now the one to beat.
     pub fn record(&mut self, store: &Store) {
-        let value = store.min(self.x);
-        self.wanted = if self.upward { (value + 1, i64::MAX) } else { (i64::MIN, value - 1) };
+        self.outdo(store.min(self.x));
         self.improvements += 1;
     }
 
+    /// Some solution has this value, so only better ones are wanted.
+    pub fn outdo(&mut self, value: i64) {
+        self.bar = if self.upward { self.bar.max(value + 1) } else { self.bar.min(value - 1) };
+    }
+
+    pub fn bar(&self) -> i64 {
+        self.bar
+    }
+
+    pub fn is_impatient(self) -> bool {
+        self.improvements >= Self::PATIENCE
+    }
+
     pub fn demand(&self, store: &mut Store) -> Result<(), Conflict> {
-        store.set_bounds(self.x, self.wanted.0, self.wanted.1)
+        let (low, high) = if self.upward { (self.bar, i64::MAX) } else { (i64::MIN, self.bar) };
+        store.set_bounds(self.x, low, high)
     }
 
     /// The better half first.

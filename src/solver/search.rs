@@ -149,6 +149,9 @@ pub(super) trait Search {
 
     fn progress(&self) -> Progress;
 
+    /// Another search has found a solution with this objective, so every later one has to be better.
+    fn outdo(&mut self, _value: i64) {}
+
     /// How many solutions each one stands for.
     fn multiplicity(&self) -> BigUint {
         1u32.into()

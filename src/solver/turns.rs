@@ -16,27 +16,29 @@ const SMALL_SHARE: u64 = 16;
 
 type Start<'m> = Box<dyn FnOnce() -> Result<Box<dyn Search>, Error> + 'm>;
 
-/// Each search improves on its own solutions. Whichever ends first has shown that the best of both is optimal.
+/// Each search improves on the solutions of both. Whichever ends first has shown that the latest is optimal.
 pub(super) struct Turns<'m> {
     /// Learning, and then backtracking once it has been started.
     searches: Vec<Box<dyn Search>>,
     start_backtracking: Option<Start<'m>>,
     current: usize,
     objective: &'m Expr,
-    upward: bool,
     best: Option<i64>,
 }
 
 impl<'m> Turns<'m> {
-    pub fn new(learning: Box<dyn Search>, start_backtracking: Start<'m>, objective: &'m Expr, upward: bool) -> Self {
+    pub fn new(learning: Box<dyn Search>, start_backtracking: Start<'m>, objective: &'m Expr) -> Self {
         let (searches, start_backtracking) = (vec![learning], Some(start_backtracking));
-        Self { searches, start_backtracking, current: 0, objective, upward, best: None }
+        Self { searches, start_backtracking, current: 0, objective, best: None }
     }
 
     fn choose(&mut self) -> Result<usize, Stop> {
         if self.searches[0].stats().conflicts >= HEAD_START {
             match self.start_backtracking.take().map(|start| start()) {
-                Some(Ok(backtracking)) => self.searches.push(backtracking),
+                Some(Ok(mut backtracking)) => {
+                    self.best.into_iter().for_each(|best| backtracking.outdo(best));
+                    self.searches.push(backtracking);
+                }
                 Some(Err(Error::Stopped(stop))) => return Err(stop),
                 // Learning took the model, so it can go on with it.
                 _ => {}
@@ -48,11 +50,12 @@ impl<'m> Turns<'m> {
         Ok(usize::from(own.work * weight < learning.progress().work))
     }
 
-    fn improves(&mut self) -> bool {
-        let value = Solution::of_words(self.searches[self.current].words()).evaluate(self.objective);
-        let is_better = value.zip(self.best).is_none_or(|(value, best)| value != best && (value > best) == self.upward);
-        self.best = if is_better { value } else { self.best };
-        is_better
+    /// Tells the other search of the solution that the current one is at.
+    fn share(&mut self) {
+        self.best = Solution::of_words(self.searches[self.current].words()).evaluate(self.objective);
+        if let Some((other, best)) = self.searches.get_mut(1 - self.current).zip(self.best) {
+            other.outdo(best);
+        }
     }
 }
 
@@ -63,7 +66,10 @@ impl Search for Turns<'_> {
             let left = conflict_limit.saturating_sub(self.stats().conflicts);
             let search = &mut self.searches[self.current];
             match search.advance(search.stats().conflicts + left.min(TURN))? {
-                Step::Solution if !self.improves() => {}
+                Step::Solution => {
+                    self.share();
+                    return Ok(Step::Solution);
+                }
                 Step::Paused if left > TURN => {}
                 step => return Ok(step),
             }

@@ -16,7 +16,7 @@ impl DepthFirst {
         }
         self.engine.backtrack(0);
         let Some(objective) = bookmark.objective else { return Ok(()) };
-        if self.improvements() < Objective::PATIENCE && objective.improvements >= Objective::PATIENCE {
+        if objective.is_impatient() && !self.objective.is_some_and(Objective::is_impatient) {
             self.halve_objective_first(objective);
         }
         self.objective = Some(objective);
@@ -31,8 +31,7 @@ impl DepthFirst {
         for (fork, depth) in bookmark.forks.iter().zip(1..) {
             let (taken, branches) = fork.decisions.expect("the bookmark is a depth-first search's");
             let branches = if fork.left > 0 { branches } else { Branches::None };
-            let (cursor, improvements) = (Cursor::default(), self.improvements());
-            self.path.push(Node { branches, begun: fork.begun, taken, cursor, improvements });
+            self.path.push(Node { branches, begun: fork.begun, taken, cursor: Cursor::default(), bar: self.bar() });
             if depth < bookmark.forks.len() || bookmark.is_at_solution {
                 self.engine.open_level();
                 taken.apply(&mut self.engine.store)?;

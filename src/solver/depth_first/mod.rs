@@ -30,8 +30,8 @@ struct Node {
     /// The latest of those.
     taken: Decision,
     cursor: Cursor,
-    /// How many improvements the domains at this node reflect.
-    improvements: u64,
+    /// The objective's bar that the domains at this node reflect.
+    bar: i64,
 }
 
 pub(super) struct DepthFirst {
@@ -96,7 +96,7 @@ impl DepthFirst {
             self.multiplicity = fix_free(&mut self.engine, &self.phases[self.existence_phase - 1].on)?;
         }
         self.phases.iter_mut().for_each(|phase| phase.on.retain(|&x| !self.engine.store.is_fixed(x)));
-        self.engine.propagate()
+        self.demand_improvement()
     }
 
     /// Makes a node of the current domains, unless they are a solution.
@@ -124,14 +124,14 @@ impl DepthFirst {
     }
 
     #[inline]
-    fn improvements(&self) -> u64 {
-        self.objective.as_ref().map_or(0, |objective| objective.improvements)
+    fn bar(&self) -> i64 {
+        self.objective.as_ref().map_or(0, Objective::bar)
     }
 
     #[inline]
     fn push(&mut self, branches: Branches, cursor: Cursor) {
         let taken = Decision::Literal(BoolVar::TRUE);
-        self.path.push(Node { branches, begun: 0, taken, cursor, improvements: self.improvements() });
+        self.path.push(Node { branches, begun: 0, taken, cursor, bar: self.bar() });
     }
 
     /// Takes the next branch of the deepest node, or drops that node. `Ok(true)` means that the branch stands.
@@ -139,8 +139,8 @@ impl DepthFirst {
     fn step(&mut self) -> Result<bool, Halt> {
         let level = self.path.len() - 1;
         self.engine.backtrack(level);
-        if self.path[level].improvements != self.improvements() {
-            self.path[level].improvements = self.improvements();
+        if self.path[level].bar != self.bar() {
+            self.path[level].bar = self.bar();
             self.demand_improvement().inspect_err(|_| self.path.truncate(level))?;
         }
         let Some(decision) = self.path[level].branches.next(&self.engine.store) else {
@@ -225,6 +225,10 @@ impl Search for DepthFirst {
             self.path.iter().map(|node| (node.begun, node.begun + node.branches.left())),
             self.engine.meter.work,
         )
+    }
+
+    fn outdo(&mut self, value: i64) {
+        self.objective.iter_mut().for_each(|objective| objective.outdo(value));
     }
 
     fn multiplicity(&self) -> BigUint {

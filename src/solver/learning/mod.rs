@@ -40,6 +40,8 @@ pub(super) struct Learning {
     is_determined: bool,
     is_ordered: bool,
     objective: Option<Objective>,
+    /// Whether the root has yet to hear of a solution that another search found.
+    is_outdone: bool,
     is_enumerating: bool,
     is_counting: bool,
     multiplicity: BigUint,
@@ -78,6 +80,7 @@ impl Learning {
             is_determined: layout.is_determined,
             is_ordered: matches!(task, Task::Ordered),
             objective: task.objective(layout.objective),
+            is_outdone: false,
             is_enumerating: matches!(task, Task::List | Task::Count),
             is_counting: matches!(task, Task::Count),
             multiplicity: 1u32.into(),
@@ -181,7 +184,7 @@ impl Learning {
     /// `None` if everything is fixed.
     fn choose(&mut self) -> Option<BoolVar> {
         let store = &self.engine.store;
-        let impatient = self.objective.filter(|objective| objective.improvements >= Objective::PATIENCE);
+        let impatient = self.objective.filter(|objective| objective.is_impatient());
         if let Some(objective) = impatient.filter(|objective| !store.is_fixed(objective.x)) {
             return Some(self.half_of(objective.x, objective.order()));
         }
@@ -273,14 +276,18 @@ impl Learning {
         }
     }
 
+    fn demand_improvement(&mut self) -> Result<(), Halt> {
+        self.backtrack(0);
+        self.is_outdone = false;
+        self.objective.iter().try_for_each(|objective| objective.demand(&mut self.engine.store))?;
+        self.engine.propagate()
+    }
+
     fn leave_solution(&mut self) -> Result<(), Halt> {
         let store = &self.engine.store;
         if let Some(objective) = &mut self.objective {
             objective.record(store);
-            let objective = *objective;
-            self.backtrack(0);
-            objective.demand(&mut self.engine.store)?;
-            return self.engine.propagate();
+            return self.demand_improvement();
         }
         // With no helper the decisions lead to this solution alone, and are far fewer than its values.
         let facts = if self.is_determined {
@@ -336,6 +343,7 @@ impl Search for Learning {
         let mut result = match std::mem::replace(&mut self.stage, Stage::Searching) {
             _ if self.is_refuted => Ok(()),
             Stage::Unstarted => self.start(),
+            Stage::Searching if self.is_outdone => self.demand_improvement(),
             Stage::Searching => self.engine.propagate(),
             Stage::AtSolution => self.leave_solution(),
         };
@@ -383,7 +391,13 @@ impl Search for Learning {
     }
 
     fn progress(&self) -> Progress {
-        Progress { work: self.engine.meter.work, share_done: 0.0 }
+        // Long learned clauses can take most of the time, though a look at a watch costs a fraction of a unit.
+        Progress { work: self.engine.meter.work + self.engine.clauses.visits / 4, share_done: 0.0 }
+    }
+
+    fn outdo(&mut self, value: i64) {
+        self.objective.iter_mut().for_each(|objective| objective.outdo(value));
+        self.is_outdone = true;
     }
 
     fn stats(&self) -> Stats {
