@@ -45,6 +45,10 @@ def long_sum(n: int) -> str:
     return f'Puzzle(variables: {{"x": Int(over: "range({n})", min: 0, max: 2)}}, rules: [Sum(of: "x", eq: {n})])'
 
 
+def square(genre: str) -> Callable[[int], str]:
+    return lambda cells: board(genre, isqrt(cells))
+
+
 DIFFER = "x[{i}] != x[{i} + 1]"
 JOBS = [
     Job("Rules", 100_000, "check {file}", lambda n: definition(n, f'Require("{DIFFER}")')),
@@ -56,9 +60,16 @@ JOBS = [
     Job("Values of a range", 50_000, "count seven-princesses --example -p size=1 -p majority=1..{n}"),
     Job("Solutions as text", 1_000_000, "solve latin-square -p n=6 --limit {n}"),
     Job("Solutions as JSON", 1_000_000, "solve latin-square -p n=6 --limit {n} --format json"),
+    Job("Cells as SVG", 10_000, "solve slitherlink {file} --format svg", square("slitherlink")),
+    Job("Cells under `--pretty`", 10_000, "solve slitherlink {file} --pretty", square("slitherlink")),
+    Job("Cells as a link", 10_000, "show slitherlink {file} --link", square("slitherlink")),
+    Job("Cells under `hint`", 10_000, "hint slitherlink {file}", square("slitherlink")),
+    Job("Cells under `deduce`", 10_000, "deduce akari {file}", square("akari")),
+    Job("Cells under `--random`", 10_000, "solve akari {file} --random --seed 1", square("akari")),
+    Job("Queens", 500, "solve queens -p n={n}"),
 ]
 
-BOARDS = [Job(genre, 100 * 100, f"check {genre} {{file}}", lambda n, genre=genre: board(genre, isqrt(n))) for genre in GENRES]
+BOARDS = [Job(genre, 100 * 100, f"check {genre} {{file}}", square(genre)) for genre in GENRES]
 
 
 def measure(pleiad: Path, job: Job, n: int, timeout: float) -> tuple[float, float] | None:
