@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::generate::Order;
 use super::input::STANDARD_INPUT;
 use super::interrupt::Interrupt;
 use super::params::Param;
-use crate::definition::{Diagnostic, is_link};
+use crate::authoring::Grade;
+use crate::definition::{Diagnostic, Symmetry, is_link};
 use crate::kernel::Limits;
 use crate::solver::{Method, Part};
 
@@ -221,6 +221,33 @@ impl Job {
     }
 }
 
+// The puzzles that `generate` is to make.
+#[derive(Args)]
+pub struct Order {
+    /// A built-in name (see `pleiad list`), or the path of a .ron file
+    pub puzzle: String,
+    /// Set a size or another parameter (see `pleiad show PUZZLE`); a range such as height=5..8 takes each value in turn
+    #[arg(short, long = "param", value_name = "NAME=VALUE")]
+    pub params: Vec<Param>,
+    /// Make the puzzle that this number stands for; further ones have the next numbers [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Make N different puzzles
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub limit: NonZeroU64,
+    /// Give the places of the clues and walls a symmetry [default: the puzzle's own]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub symmetry: Option<Symmetry>,
+    /// Make a puzzle of this grade, as `pleiad hint --all` judges it [default: as few clues as can be]
+    #[arg(long, value_enum, ignore_case = true, value_name = "GRADE")]
+    pub difficulty: Option<Grade>,
+    /// Print a puzz.link URL in place of the text
+    #[arg(long)]
+    pub link: bool,
+    #[command(flatten)]
+    pub search: Search,
+}
+
 // How to search, and when to give up.
 #[derive(Args)]
 pub struct Search {
@@ -273,15 +300,21 @@ impl Format {
     }
 }
 
-impl ValueEnum for Method {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
+/// Lets an option take any of a library type's `ALL` by its `name`.
+macro_rules! named_values {
+    ($($kind:ty),*) => {$(
+        impl ValueEnum for $kind {
+            fn value_variants<'a>() -> &'a [Self] {
+                &Self::ALL
+            }
 
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.name().into())
-    }
+            fn to_possible_value(&self) -> Option<PossibleValue> {
+                Some(self.name().into())
+            }
+        }
+    )*};
 }
+named_values!(Method, Symmetry, Grade);
 
 /// Small enough for any reader of JSON, and to type again.
 pub fn new_seed() -> u64 {

@@ -2,21 +2,18 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::num::NonZeroU64;
 use std::thread;
 use std::time::Instant;
 
-use clap::builder::PossibleValue;
-use clap::{Args, ValueEnum};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::args::{Format, Search, new_seed};
+use super::args::{Format, Order, new_seed};
 use super::console::{Abort, Console, Entry, Prepared};
 use super::interrupt::Interrupt;
-use super::params::{Choice, Param, Params};
+use super::params::{Choice, Params};
 use super::question::Inquiry;
-use crate::authoring::{Generated, Generation, Generator, Grade};
-use crate::definition::{Definition, Diagnostic, Registry, Symmetry, counted};
+use crate::authoring::{Generated, Generation, Generator};
+use crate::definition::{Definition, Diagnostic, Registry, counted};
 use crate::kernel::{Limits, Stop};
 use crate::render::text::Layout;
 use crate::render::{Case, Finding, NewPuzzle, NoPuzzle, Report};
@@ -26,32 +23,6 @@ use crate::solver::{self, Outcome};
 const MOST_REPEATS: usize = 200;
 /// How many puzzles each thread may be ahead of the printing.
 const AHEAD: usize = 16;
-
-#[derive(Args)]
-pub struct Order {
-    /// A built-in name (see `pleiad list`), or the path of a .ron file
-    puzzle: String,
-    /// Set a size or another parameter (see `pleiad show PUZZLE`); a range such as height=5..8 takes each value in turn
-    #[arg(short, long = "param", value_name = "NAME=VALUE")]
-    params: Vec<Param>,
-    /// Make the puzzle that this number stands for; further ones have the next numbers [default: a new one each time]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Make N different puzzles
-    #[arg(long, value_name = "N", default_value = "1")]
-    limit: NonZeroU64,
-    /// Give the places of the clues and walls a symmetry [default: the puzzle's own]
-    #[arg(long, value_enum, ignore_case = true)]
-    symmetry: Option<Symmetry>,
-    /// Make a puzzle of this grade, as `pleiad hint --all` judges it [default: as few clues as can be]
-    #[arg(long, value_enum, ignore_case = true, value_name = "GRADE")]
-    difficulty: Option<Grade>,
-    /// Print a puzz.link URL in place of the text
-    #[arg(long)]
-    pub link: bool,
-    #[command(flatten)]
-    search: Search,
-}
 
 pub fn generate(registry: &Registry, order: &Order, console: &mut Console) -> Result<(), Abort> {
     let interrupt = &Interrupt::install()?;
@@ -183,25 +154,5 @@ impl Maker<'_> {
 
     fn case(&self) -> Case<'_> {
         Case { instance: None, params: &self.choice }
-    }
-}
-
-impl ValueEnum for Symmetry {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.name().into())
-    }
-}
-
-impl ValueEnum for Grade {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.name().into())
     }
 }
