@@ -180,7 +180,7 @@ pub enum Command {
     /// Print the script that has a shell complete commands, options and puzzles
     Completions {
         /// The shell that will run the script
-        #[arg(value_parser = super::shell::shells())]
+        #[arg(value_parser = super::commands::shell::shells())]
         shell: String,
     },
     /// Print the manual page, as roff

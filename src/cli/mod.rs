@@ -3,20 +3,12 @@
 mod args;
 mod bar;
 mod batch;
-mod catalogue;
+mod commands;
 mod console;
-mod examiner;
-mod examples;
-mod explain;
-mod generate;
 mod input;
 mod interrupt;
-mod merge;
-mod overtime;
 mod params;
-mod pool;
 mod question;
-mod shell;
 
 use std::ffi::OsString;
 use std::io;
@@ -26,9 +18,10 @@ use clap::Parser;
 use clap::error::{ContextKind, ContextValue};
 
 use self::args::{Arguments, Command, Format};
+use self::commands::{catalogue, examples, generate, merge, shell};
 use self::console::{Abort, Console, Status};
-use self::explain::Tool;
 use self::question::Question;
+use self::question::explain::Tool;
 use crate::authoring::Effort;
 use crate::definition::{Diagnostic, Registry, is_link};
 use crate::render::printable;

@@ -15,68 +15,48 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod args;
-mod board;
 mod budget;
-mod catalogue;
-mod citation;
 mod diagnostic;
 mod draw;
+mod editing;
 mod eval;
-mod example;
 mod facts;
 mod fault;
-mod globals;
+mod file;
 mod input;
 mod instance;
-mod layers;
 mod limits;
 mod link;
-mod network;
-mod output;
-mod params;
-mod pasted;
+mod phrases;
 mod plugin;
 mod program;
 mod puzzle;
 mod recipe;
 mod registry;
-mod rule;
-mod separable;
-mod sheet;
-mod slips;
 mod source;
-mod standard;
-mod statement;
 mod syntax;
-mod tree;
-mod unknowns;
 mod value;
-mod values;
-mod variables;
 
-pub use args::Args;
-pub use citation::Citation;
 pub use diagnostic::{Diagnostic, Label};
 pub use draw::Drawing;
-pub use example::Example;
-pub use facts::Fact;
+pub use editing::clue_set::InputClue;
+pub use facts::{Citation, Fact, Statement};
+pub use instance::answers::Values;
 pub use instance::{Given, Instance};
 pub use link::is_link;
-pub use network::Network;
 pub use plugin::{IntoFunction, Returned};
+pub use program::example::Example;
 pub use puzzle::Definition;
 pub use recipe::Symmetry;
+pub use registry::args::Args;
+pub use registry::table_graph::Network;
 pub use registry::{Entry, Registry, RegistryError};
-pub use sheet::InputClue;
 pub use source::Source;
-pub use statement::Statement;
-pub use values::Values;
 
+pub(crate) use editing::clue_set::{Clue, ClueSet};
+pub(crate) use editing::unknowns::{Memory, Spot};
 pub(crate) use facts::{Content, Place, Standing};
 pub(crate) use recipe::{Draft, Drafter, Setback};
-pub(crate) use sheet::{Clue, Sheet};
-pub(crate) use unknowns::{Memory, Spot};
 
 #[cfg(feature = "cli")]
-pub(crate) use {fault::counted, input::is_blank_line, source::unreadable};
+pub(crate) use {input::is_blank_line, phrases::counted, source::unreadable};

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::fault::Sources;
-use super::layers::{Origin, descend, is_path};
+use super::file::extends::{Origin, descend, is_path};
 use super::link::{find_genre, is_link};
 use super::program::Program;
 use super::{Diagnostic, Drafter, Example, Instance, Registry, Source, Symmetry};

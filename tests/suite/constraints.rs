@@ -2,7 +2,7 @@
 
 use pleiad::prelude::*;
 
-use crate::generate::{Maker, audit_many};
+use crate::maker::{Maker, audit_many};
 
 fn alone(trials: u64, add: fn(&mut Maker)) {
     audit_many(trials, |maker| {

@@ -7,7 +7,7 @@ use pleiad::authoring::{Effort, Grade, Premise, Step, deduce, deduce_terms, grad
 use pleiad::definition::{Fact, Instance};
 use pleiad::prelude::*;
 
-use crate::generate::trials;
+use crate::maker::trials;
 
 /// Some variables of every kind, and a few rules about them.
 fn random_definition(rng: &mut Rng) -> String {

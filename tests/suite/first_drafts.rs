@@ -4,8 +4,8 @@ use pleiad::definition::{Definition, Diagnostic, Instance, Registry, Source};
 use pleiad::prelude::*;
 use pleiad::{Limits, Method};
 
-use crate::generate::{Maker, audit_many};
 use crate::language::{count, load, solutions};
+use crate::maker::{Maker, audit_many};
 
 fn grid(condition: &str) -> Result<Instance, Diagnostic> {
     let fields = r#"input: [Grid(tokens: ["{clue}", "{unused:x}", "-"])], board: Square(),

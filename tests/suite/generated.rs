@@ -7,7 +7,7 @@ use pleiad::definition::{Instance, Symmetry};
 use pleiad::prelude::*;
 
 use crate::command::{Folder, run};
-use crate::generate::trials;
+use crate::maker::trials;
 
 fn built_in(name: &str) -> Definition {
     Definition::open(&Registry::standard(), name).unwrap()

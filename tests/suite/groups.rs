@@ -4,7 +4,7 @@ use fastrand::Rng;
 use pleiad::prelude::*;
 use pleiad::{Error, Method};
 
-use crate::generate::{Maker, audit_many};
+use crate::maker::{Maker, audit_many};
 
 fn runs_of(line: &[bool]) -> Vec<usize> {
     line.split(|&cell| !cell).map(<[bool]>::len).collect()

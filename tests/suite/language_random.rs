@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::generate::trials;
 use crate::language::count;
+use crate::maker::trials;
 
 fn seeded(cases: u64) -> Config {
     Config { cases: trials(cases) as u32, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }

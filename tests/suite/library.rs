@@ -3,7 +3,7 @@
 use pleiad::Error;
 use pleiad::prelude::*;
 
-use crate::generate::{Maker, audit_many};
+use crate::maker::{Maker, audit_many};
 
 #[test]
 fn no_strategy_changes_an_answer() {

@@ -3,7 +3,7 @@
 use pleiad::Method;
 use pleiad::prelude::*;
 
-use crate::generate::{Maker, audit_many};
+use crate::maker::{Maker, audit_many};
 
 /// A small graph with a term for each edge. Now and then its nodes have positions that mean nothing.
 fn lines(maker: &mut Maker) -> (Graph, Vec<Expr>) {

@@ -6,7 +6,7 @@ use num_traits::{One, Signed, Zero};
 use pleiad::prelude::*;
 use pleiad::{Error, Method};
 
-use crate::generate::trials;
+use crate::maker::trials;
 use crate::random_models::extreme;
 
 type Number = num_bigint::BigInt;

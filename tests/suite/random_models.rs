@@ -5,7 +5,7 @@ use pleiad::prelude::*;
 use pleiad::testing::{Fault, audit, audit_division};
 use pleiad::{Assuming, Error, MAX_VALUE, Method};
 
-use crate::generate::{Maker, trials};
+use crate::maker::{Maker, trials};
 
 /// Where a word, a 32-bit integer, a product of two and a variable each run out.
 const EXTREMES: [i64; 8] = [64, 4096, 1 << 30, 1 << 31, 1 << 32, 1 << 53, 1 << 60, MAX_VALUE];

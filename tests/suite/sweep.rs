@@ -8,7 +8,7 @@ use pleiad::prelude::*;
 use pleiad::testing::{Fault, audit};
 use pleiad::{BigUint, Cancel, Error, Method, Stop};
 
-use crate::generate::audit_many;
+use crate::maker::audit_many;
 
 /// The count, which `method` has to make by a sweep.
 fn swept_by(method: Method, model: &Model) -> BigUint {

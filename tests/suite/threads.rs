@@ -9,7 +9,7 @@ use pleiad::prelude::*;
 use pleiad::testing::audit_division;
 use pleiad::{BigUint, Cancel, Error, Method, Part, Pick, Stop, Try};
 
-use crate::generate::Maker;
+use crate::maker::Maker;
 
 fn divide_many(trials: u64, build: impl Fn(&mut Maker)) {
     let factor = std::env::var("PLEIAD_TRIALS").map_or(1, |factor| factor.parse().unwrap());

@@ -9,7 +9,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::authoring::probe::Probe;
+use crate::authoring::uniqueness::probe::Probe;
 use crate::definition::{Diagnostic, Instance, Memory, Spot};
 use crate::kernel::{BoolVar, Limits};
 use crate::model::Solution;

@@ -6,9 +6,9 @@ mod repair;
 use fastrand::Rng;
 
 use super::Grade;
-use super::eraser::{Eraser, Need, Solved};
-use super::probe::Probe;
-use crate::definition::{Definition, Diagnostic, Drafter, Instance, Memory, Sheet, Symmetry};
+use super::uniqueness::eraser::{Eraser, Need, Solved};
+use super::uniqueness::probe::Probe;
+use crate::definition::{ClueSet, Definition, Diagnostic, Drafter, Instance, Memory, Symmetry};
 use crate::kernel::Limits;
 use crate::model::Solution;
 use crate::solver::{Assuming, Outcome, Solver, Verdict};
@@ -165,10 +165,10 @@ impl<'d> Generator<'d> {
         Ok(Err(format!("none of its drafts came out {wanted}")))
     }
 
-    /// Whether the instance on `sheet`, which is unique, is no harder than was asked for.
-    fn is_easy_enough(&self, sheet: impl FnOnce() -> Sheet) -> Result<bool, Diagnostic> {
+    /// Whether the instance of `clue_set`, which is unique, is no harder than was asked for.
+    fn is_easy_enough(&self, clue_set: impl FnOnce() -> ClueSet) -> Result<bool, Diagnostic> {
         let Some(ceiling) = self.grade.filter(|&grade| grade < Grade::Expert) else { return Ok(true) };
-        Ok(graded(&sheet().instance(&self.limits)?, ceiling, &self.limits)?.is_some())
+        Ok(graded(&clue_set().instance(&self.limits)?, ceiling, &self.limits)?.is_some())
     }
 
     fn thin(
@@ -186,16 +186,16 @@ impl<'d> Generator<'d> {
                     (is_minimal, conflicts) = (false, LEAST_CONFLICTS.max(conflicts / 2));
                 }
                 let goes = need == Need::Spare
-                    && self.is_easy_enough(|| trial.sheet.without(gone.iter().copied().chain(clues)))?;
+                    && self.is_easy_enough(|| trial.clue_set.without(gone.iter().copied().chain(clues)))?;
                 eraser.settle(group, !goes);
                 gone.extend(clues.iter().filter(|_| goes));
             }
             Ok(())
         };
-        let solved = Solved { sheet: &trial.sheet, instance: &trial.instance, solution, groups };
+        let solved = Solved { clue_set: &trial.clue_set, instance: &trial.instance, solution, groups };
         let erased = if groups.is_empty() { Ok(()) } else { Eraser::with(solved, &self.limits, &mut erase) };
         let memory = trial.instance.unknowns().memorise(solution);
-        let puzzle = Generated::load(&trial.sheet.without(gone.into_iter()), &memory, is_minimal && erased.is_ok())?;
+        let puzzle = Generated::load(&trial.clue_set.without(gone.into_iter()), &memory, is_minimal && erased.is_ok())?;
         match erased.and_then(|()| puzzle.confirm(&self.limits)) {
             Ok(()) => Ok(puzzle),
             Err(error) => {
@@ -208,9 +208,9 @@ impl<'d> Generator<'d> {
 
 impl Generated {
     /// Its solution is in `memory`, so this takes no search, and no limit need stop it.
-    fn load(sheet: &Sheet, memory: &Memory, is_minimal: bool) -> Result<Box<Self>, Diagnostic> {
+    fn load(clue_set: &ClueSet, memory: &Memory, is_minimal: bool) -> Result<Box<Self>, Diagnostic> {
         let limits = &Limits::default();
-        let (text, instance) = (sheet.text(limits)?, sheet.instance(limits)?);
+        let (text, instance) = (clue_set.text(limits)?, clue_set.instance(limits)?);
         let mut probe = Probe::new(&instance, instance.model(), limits)?;
         probe.recall(&[memory]);
         let Assuming::Solved(solution) = probe.solve(&[], u64::MAX)? else { return Err(Diagnostic::new(UNSOUND)) };

@@ -7,13 +7,13 @@ use fastrand::Rng;
 
 use super::ambiguity::Ambiguity;
 use crate::authoring::{Grade, grade};
-use crate::definition::{Diagnostic, Draft, Drafter, Instance, Memory, Setback, Sheet, Spot};
+use crate::definition::{ClueSet, Diagnostic, Draft, Drafter, Instance, Memory, Setback, Spot};
 use crate::kernel::Limits;
 
 /// A draft that has a solution.
 pub(super) struct Trial {
     pub draft: Draft,
-    pub sheet: Sheet,
+    pub clue_set: ClueSet,
     pub instance: Instance,
     pub ambiguity: Ambiguity,
 }
@@ -104,10 +104,10 @@ impl<'r> Repairer<'r> {
         earlier: &Memory,
         rival: Option<&Ambiguity>,
     ) -> Result<Result<Trial, (Draft, Instance)>, Diagnostic> {
-        let sheet = self.drafter.sheet(&draft);
-        let instance = sheet.instance(self.limits)?;
+        let clue_set = self.drafter.clue_set(&draft);
+        let instance = clue_set.instance(self.limits)?;
         Ok(match Ambiguity::measure(&instance, &[&draft.intention(), earlier], rival, self.limits)? {
-            Some(ambiguity) => Ok(Trial { draft, sheet, instance, ambiguity }),
+            Some(ambiguity) => Ok(Trial { draft, clue_set, instance, ambiguity }),
             None => Err((draft, instance)),
         })
     }

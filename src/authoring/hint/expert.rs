@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::Grade;
 use super::notation::{Handle, Mark};
-use super::sheet::{Rulebook, Sheet};
 use super::story::Reason;
+use super::worksheet::{Rulebook, Worksheet};
 use crate::kernel::{BoolVar, Domain, Limits, Ranges};
 use crate::model::Error;
 use crate::solver::{Assuming, Incremental, Solver};
@@ -28,7 +28,7 @@ impl<'b> Expert<'b> {
     }
 
     /// One of `forced`, which lists open answers with their only values, and the reason for it.
-    pub fn step(&mut self, sheet: &mut Sheet, forced: &[(usize, i64)]) -> Result<(BoolVar, Reason), Error> {
+    pub fn step(&mut self, sheet: &mut Worksheet, forced: &[(usize, i64)]) -> Result<(BoolVar, Reason), Error> {
         // The more a wrong value forces, the shorter the search that refutes it tends to be.
         let mut candidates = Vec::with_capacity(forced.len());
         for &(place, value) in forced {
@@ -66,7 +66,7 @@ impl<'b> Expert<'b> {
     }
 
     /// What the sheet knows, as this solver's Booleans. Of a wide variable that is only its bounds.
-    fn known(&mut self, sheet: &Sheet) -> Vec<(BoolVar, Mark)> {
+    fn known(&mut self, sheet: &Worksheet) -> Vec<(BoolVar, Mark)> {
         let mut known = Vec::new();
         for &place in &sheet.notation.owners {
             let (left, domain) =

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::sheet::{Rulebook, Sheet};
 use super::trace::Grounds;
+use super::worksheet::{Rulebook, Worksheet};
 use crate::definition::Instance;
 use crate::kernel::{BoolVar, Limits, State, Stop};
 use crate::model::Error;
@@ -84,7 +84,7 @@ pub(super) struct Scout {
 }
 
 impl Scout {
-    pub fn next(&mut self, sheet: &mut Sheet) -> Result<Option<Refutation>, Stop> {
+    pub fn next(&mut self, sheet: &mut Worksheet) -> Result<Option<Refutation>, Stop> {
         self.found.retain(|refutation| !sheet.engine.store.is_false(refutation.supposed));
         if self.found.last().is_none_or(|easiest| easiest.grade() > self.hardest.max(Grade::Medium)) {
             self.found = sheet
@@ -114,7 +114,7 @@ impl Scout {
 /// too hard. A limit gives [`Error::Stopped`].
 pub fn grade(instance: &Instance, ceiling: Grade, limits: &Limits) -> Result<Option<Grade>, Error> {
     let book = Rulebook::new(instance);
-    let mut sheet = Sheet::new(&book, limits)?;
+    let mut sheet = Worksheet::new(&book, limits)?;
     let grade = book.guard(&mut sheet, |sheet| Ok(hardest_step(&book, sheet, ceiling)?))?;
     let store = &sheet.engine.store;
     let is_full = instance.model().variables.iter().all(|&x| store.is_fixed(x));
@@ -127,7 +127,7 @@ pub fn grade(instance: &Instance, ceiling: Grade, limits: &Limits) -> Result<Opt
 }
 
 /// The hardest step, if steps up to `ceiling` settle every answer. It takes no expert step.
-fn hardest_step(book: &Rulebook, sheet: &mut Sheet, ceiling: Grade) -> Result<Option<Grade>, Stop> {
+fn hardest_step(book: &Rulebook, sheet: &mut Worksheet, ceiling: Grade) -> Result<Option<Grade>, Stop> {
     let (mut scout, mut stands) = (Scout::default(), sheet.start()? && sheet.begin(&book.switches, &book.givens)?);
     while stands && !sheet.is_solved() {
         let step = if ceiling > Grade::Easy { scout.next(sheet)? } else { None };

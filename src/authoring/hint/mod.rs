@@ -1,6 +1,6 @@
 //! The next deductions, as a person would make them, and how hard they are.
 //!
-//! A [`Sheet`] propagates every rule and keeps the reasons. Where that stalls, the [`Scout`] finds a supposition that
+//! A [`Worksheet`] propagates every rule and keeps the reasons. Where that stalls, the [`Scout`] finds a supposition that
 //! propagation refutes, and failing that the [`Expert`] searches. The [`Story`] puts it all in order afterwards, and
 //! has no say in the walk, so [`grade`] can leave it out.
 
@@ -8,14 +8,14 @@ mod expert;
 mod grade;
 mod notation;
 mod polish;
-mod sheet;
 mod story;
 mod trace;
+mod worksheet;
 
 use rustc_hash::FxHashMap;
 
 pub use grade::{Grade, grade};
-pub(super) use sheet::shallow_clash;
+pub(super) use worksheet::shallow_clash;
 
 use super::deduce::{Deduction, check};
 use crate::definition::{Fact, Instance, Statement};
@@ -25,8 +25,8 @@ use crate::solver::{Outcome, Stats, Verdict};
 use expert::Expert;
 use grade::Scout;
 use notation::Mark;
-use sheet::{Rulebook, Sheet};
 use story::{Reason, Story, Telling};
+use worksheet::{Rulebook, Worksheet};
 
 /// One deduction. Whatever meets its `rules` and its `facts` meets all that it `concludes`.
 #[derive(Clone, Debug)]
@@ -79,7 +79,7 @@ pub fn hints(instance: &Instance, limit: usize, limits: &Limits) -> Result<Outco
             return Ok(());
         }
         let book = Rulebook::new(instance);
-        let (mut sheet, mut tellings) = (Sheet::new(&book, limits)?, Vec::new());
+        let (mut sheet, mut tellings) = (Worksheet::new(&book, limits)?, Vec::new());
         let result = book.guard(&mut sheet, |sheet| {
             let mut guide = Guide::new(instance, &book, sheet, walk.verdict.clone(), limits)?;
             let result = guide.tell(sheet, limit, &mut tellings);
@@ -112,7 +112,7 @@ impl<'b> Guide<'b> {
     fn new(
         instance: &'b Instance,
         book: &'b Rulebook,
-        sheet: &mut Sheet,
+        sheet: &mut Worksheet,
         verdict: Verdict,
         limits: &'b Limits,
     ) -> Result<Self, Error> {
@@ -125,7 +125,7 @@ impl<'b> Guide<'b> {
     }
 
     /// There is a solution, so only a faulty propagator can have met a conflict.
-    fn expect(stands: bool, book: &Rulebook, sheet: &Sheet) -> Result<(), Error> {
+    fn expect(stands: bool, book: &Rulebook, sheet: &Worksheet) -> Result<(), Error> {
         let reason = "a solution was pruned, so some propagator is unsound".to_owned();
         match sheet.engine.running() {
             _ if stands => Ok(()),
@@ -135,7 +135,7 @@ impl<'b> Guide<'b> {
     }
 
     /// Adds steps until there are `limit`, and says whether there are no more.
-    fn tell(&mut self, sheet: &mut Sheet, limit: usize, tellings: &mut Vec<Telling>) -> Result<bool, Error> {
+    fn tell(&mut self, sheet: &mut Worksheet, limit: usize, tellings: &mut Vec<Telling>) -> Result<bool, Error> {
         let (mut untold, answers) = (0, sheet.answers);
         loop {
             untold = (untold..answers).find(|&place| !self.story.is_done_with(place)).unwrap_or(answers);
@@ -156,7 +156,7 @@ impl<'b> Guide<'b> {
     }
 
     /// Goes on where no rule forces anything more. False if all that the solutions agree on is settled.
-    fn leap(&mut self, sheet: &mut Sheet) -> Result<bool, Error> {
+    fn leap(&mut self, sheet: &mut Worksheet) -> Result<bool, Error> {
         let hardest = self.scout.hardest;
         let refutation = self.scout.next(sheet)?;
         let settles = refutation.as_ref().is_some_and(|refutation| self.settles_an_answer(!refutation.supposed, sheet));
@@ -181,7 +181,7 @@ impl<'b> Guide<'b> {
         Ok(true)
     }
 
-    fn settles_an_answer(&self, fact: BoolVar, sheet: &Sheet) -> bool {
+    fn settles_an_answer(&self, fact: BoolVar, sheet: &Worksheet) -> bool {
         let store = &sheet.engine.store;
         sheet.notation.mark(fact, store).is_some_and(|(place, values)| {
             let value = sheet.notation.handles[place].values(store).intersection(&values).single();
@@ -190,7 +190,7 @@ impl<'b> Guide<'b> {
     }
 
     /// The answers that the sheet leaves open though all solutions agree on them, each with its value.
-    fn forced(&mut self, sheet: &Sheet) -> Result<Vec<(usize, i64)>, Error> {
+    fn forced(&mut self, sheet: &Worksheet) -> Result<Vec<(usize, i64)>, Error> {
         if self.agreed.facts.is_empty() {
             self.agreed.complete(self.instance, &[], None, self.limits)?;
         }
@@ -203,7 +203,7 @@ impl<'b> Guide<'b> {
     }
 }
 
-fn steps(instance: &Instance, book: &Rulebook, sheet: &Sheet, tellings: Vec<Telling>) -> Vec<Step> {
+fn steps(instance: &Instance, book: &Rulebook, sheet: &Worksheet, tellings: Vec<Telling>) -> Vec<Step> {
     let mut used: Vec<usize> = tellings.iter().flat_map(|telling| telling.reason.rules.iter().copied()).collect();
     used.sort_unstable();
     used.dedup();

@@ -5,8 +5,8 @@
 
 use super::Grade;
 use super::notation::Mark;
-use super::sheet::{Rulebook, Sheet};
 use super::story::{Reason, Telling};
+use super::worksheet::{Rulebook, Worksheet};
 use crate::kernel::{BoolVar, Limits, Stop};
 use crate::model::Error;
 
@@ -21,7 +21,7 @@ pub(super) fn polish(book: &Rulebook, tellings: &mut [Telling], limits: &Limits)
         telling.reason.grade < Grade::Expert && (2..=MOST_RULES).contains(&telling.reason.rules.len())
     };
     let Some(last) = tellings.iter().rposition(is_rough) else { return Ok(()) };
-    book.guard(&mut Sheet::new(book, limits)?, |sheet| {
+    book.guard(&mut Worksheet::new(book, limits)?, |sheet| {
         let mut stands = sheet.start()? && sheet.begin(&[], &book.givens)?;
         for telling in &mut tellings[..=last] {
             if stands && is_rough(telling) && sheet.engine.meter.work < MOST_WORK {
@@ -33,7 +33,7 @@ pub(super) fn polish(book: &Rulebook, tellings: &mut [Telling], limits: &Limits)
     })
 }
 
-fn trim(book: &Rulebook, sheet: &mut Sheet, telling: &mut Telling) -> Result<(), Stop> {
+fn trim(book: &Rulebook, sheet: &mut Worksheet, telling: &mut Telling) -> Result<(), Stop> {
     let [conclusion] = &telling.concludes[..] else { return Ok(()) };
     let Some(denial) = sheet.notation.handles[conclusion.0].denial(&conclusion.1) else { return Ok(()) };
     // The pencil marks of a supposition have not been told.
@@ -58,7 +58,7 @@ fn trim(book: &Rulebook, sheet: &mut Sheet, telling: &mut Telling) -> Result<(),
 
 /// Why the rules of `switches` contradict `denial`, if they do. They have to reach `direct` with nothing supposed.
 fn prove(
-    sheet: &mut Sheet,
+    sheet: &mut Worksheet,
     switches: &[BoolVar],
     direct: Option<&Mark>,
     denial: &[BoolVar],
@@ -66,7 +66,7 @@ fn prove(
 ) -> Result<Option<Reason>, Stop> {
     let start = sheet.engine.store.trail.len();
     sheet.engine.open_level();
-    let is_reached = |sheet: &Sheet, (place, values): &Mark| {
+    let is_reached = |sheet: &Worksheet, (place, values): &Mark| {
         sheet.notation.handles[*place].values(&sheet.engine.store).is_within(values)
     };
     let is_proved =

@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Grade;
 use super::notation::Mark;
-use super::sheet::{Rulebook, Sheet};
 use super::trace::Grounds;
+use super::worksheet::{Rulebook, Worksheet};
 use crate::authoring::switched::slots_of;
 use crate::definition::Standing;
 use crate::kernel::{Ranges, Stop};
@@ -29,7 +29,7 @@ pub(super) struct Reason {
 }
 
 impl Reason {
-    pub fn of(grade: Grade, grounds: Grounds, sheet: &Sheet) -> Self {
+    pub fn of(grade: Grade, grounds: Grounds, sheet: &Worksheet) -> Self {
         let facts = grounds.facts.iter().filter_map(|&fact| sheet.notation.mark(fact, &sheet.engine.store)).collect();
         Self { grade, rules: grounds.rules, facts }
     }
@@ -122,7 +122,7 @@ pub(super) struct Story<'b> {
 
 impl<'b> Story<'b> {
     /// The sheet has just started.
-    pub fn new(book: &'b Rulebook, sheet: &mut Sheet) -> Self {
+    pub fn new(book: &'b Rulebook, sheet: &mut Worksheet) -> Self {
         let store = &mut sheet.engine.store;
         let left: Vec<Ranges> = sheet.notation.handles.iter().map(|handle| handle.values(store)).collect();
         let mut told = left.clone();
@@ -162,7 +162,7 @@ impl<'b> Story<'b> {
     }
 
     /// Takes in what is new on the trail. With `insists`, its first change is told even if nothing needs it.
-    pub fn read(&mut self, sheet: &mut Sheet, insists: bool) {
+    pub fn read(&mut self, sheet: &mut Worksheet, insists: bool) {
         let (store, first) = (&sheet.engine.store, self.read);
         for (position, change) in store.trail.iter().enumerate().skip(first).filter(|(_, change)| change.is_on_word()) {
             let Some((place, allows)) = sheet.notation.mark(change.conclusion(), store) else { continue };
@@ -182,7 +182,7 @@ impl<'b> Story<'b> {
     }
 
     /// The easiest step that has not been told, if the sheet has got any further.
-    pub fn next(&mut self, sheet: &mut Sheet) -> Result<Option<Telling>, Stop> {
+    pub fn next(&mut self, sheet: &mut Worksheet) -> Result<Option<Telling>, Stop> {
         loop {
             while let Some(goal) = self.stirred.pop() {
                 sheet.engine.meter.spend(256, || 0)?;
@@ -240,7 +240,7 @@ impl<'b> Story<'b> {
     }
 
     /// Makes a goal ready, or has it wait for those that it needs.
-    fn plan(&mut self, goal: usize, sheet: &mut Sheet) {
+    fn plan(&mut self, goal: usize, sheet: &mut Worksheet) {
         let (mark, due) = (self.goals[goal].mark.clone(), self.goals[goal].due);
         if self.is_known(&mark) {
             return self.finish(goal);
@@ -271,7 +271,7 @@ impl<'b> Story<'b> {
     }
 
     /// The step to `mark`, or else what has to be told before it.
-    fn telling(&self, mark: &Mark, sheet: &mut Sheet) -> Result<Telling, Vec<Mark>> {
+    fn telling(&self, mark: &Mark, sheet: &mut Worksheet) -> Result<Telling, Vec<Mark>> {
         let (mut reason, supposes) = self.nearest_reason(mark, sheet)?;
         let (mut needs, mut struck_out, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
         let mut unread = VecDeque::from(std::mem::take(&mut reason.facts));
@@ -309,7 +309,7 @@ impl<'b> Story<'b> {
     }
 
     /// What the changes behind `mark` lean on, and what was supposed. A supposition is a step of its own.
-    fn nearest_reason(&self, mark: &Mark, sheet: &mut Sheet) -> Result<(Reason, Option<Mark>), Vec<Mark>> {
+    fn nearest_reason(&self, mark: &Mark, sheet: &mut Worksheet) -> Result<(Reason, Option<Mark>), Vec<Mark>> {
         let (place, values) = mark;
         let mut unexplained = self.book.places[*place].domain.without(values);
         let mut events = Vec::new();

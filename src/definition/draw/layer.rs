@@ -1,9 +1,9 @@
 //! The layers of `draw`, as they are written.
 
 use crate::definition::fault::{Fault, Result, fail};
-use crate::definition::output::parse_symbols;
+use crate::definition::file::tree::Ron;
+use crate::definition::program::output::parse_symbols;
 use crate::definition::syntax::{Node, Scope};
-use crate::definition::tree::Ron;
 use crate::picture::{Anchor, Colour, Line, Spot, Symbol};
 
 /// All the layers of a definition, by what they are for.

@@ -20,10 +20,11 @@ use self::scene::{Content, Scene, Series};
 use self::stage::{Stage, within_reach};
 use super::eval::Machine;
 use super::fault::{At, Result, Sources};
-use super::globals::Role;
+use super::instance::answers;
+use super::program::globals::Role;
 use super::syntax::{Node, Op, is_name};
 use super::value::{Point, Value};
-use super::{Diagnostic, Instance, values};
+use super::{Diagnostic, Instance};
 use crate::expr::Expr;
 use crate::kernel::Limits;
 use crate::model::Solution;
@@ -100,9 +101,9 @@ impl<'a> Drawing<'a> {
         let name = &item.series.name;
         let place = match (&item.key, item.series.style.kind) {
             (Value::None, _) => name.clone(),
-            (key, Kind::Regions | Kind::Cages) => values::place("border", key),
-            (key, _) if is_name(name) => values::place(name, key),
-            (key, _) => values::place(&format!("({name})"), key),
+            (key, Kind::Regions | Kind::Cages) => answers::place("border", key),
+            (key, _) if is_name(name) => answers::place(name, key),
+            (key, _) => answers::place(&format!("({name})"), key),
         };
         let Content::Cases(cases) = &item.content else { return place };
         let case = cases.iter().find(|&&(term, _)| term == position);

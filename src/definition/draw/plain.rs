@@ -7,7 +7,7 @@ use super::scene::{Scene, Series};
 use super::stage::Stage;
 use crate::definition::eval::Machine;
 use crate::definition::fault::Result;
-use crate::definition::globals::{BOARD, Role};
+use crate::definition::program::globals::{BOARD, Role};
 use crate::definition::value::{Absent, Point, Table, Value};
 use crate::expr::Expr;
 use crate::picture::{Anchor, Colour, Line, Mark, Symbol};

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::layer::{BoardLayer, BoardStyle, Placing};
-use crate::definition::board::Kind;
 use crate::definition::eval::Machine;
 use crate::definition::fault::{At, Result, fail};
-use crate::definition::globals::BOARD;
 use crate::definition::limits::{PICTURE_MARKS, PICTURE_REACH};
+use crate::definition::program::board::Kind;
+use crate::definition::program::globals::BOARD;
 use crate::definition::value::{Frame, List, Point, Value};
 use crate::picture::{Colour, Figure, Ink, Lattice, Line, Mark, Path, Pen, Spot, Symbol};
 

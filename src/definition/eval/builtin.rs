@@ -2,9 +2,9 @@
 
 use super::folds::{FOLDS, Fold};
 use super::{Machine, functions, geometry};
-use crate::definition::board::Board;
 use crate::definition::budget::Budget;
 use crate::definition::fault::Result;
+use crate::definition::program::board::Board;
 use crate::definition::syntax::Node;
 use crate::definition::value::Value;
 

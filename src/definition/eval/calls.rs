@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::Machine;
 use super::builtin::{Builtin, Run};
 use crate::definition::fault::Result;
-use crate::definition::globals::Role;
 use crate::definition::plugin::{Function, Host};
+use crate::definition::program::globals::Role;
 use crate::definition::syntax::{Node, Slots};
 use crate::definition::value::{Choice, Value};
 

@@ -8,11 +8,12 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::builtin::{Builtin, Run};
-use crate::definition::board::is_drawn;
-use crate::definition::board::{Board, Kind, areas, link};
 use crate::definition::budget::{self, Budget};
-use crate::definition::fault::{Result, fail, quoted};
+use crate::definition::fault::{Result, fail};
 use crate::definition::limits::{ITEMS, NESTED_ITEMS};
+use crate::definition::phrases::quoted;
+use crate::definition::program::board::is_drawn;
+use crate::definition::program::board::{Board, Kind, areas, link};
 use crate::definition::value::{Absent, Frame, List, Point, Points, Shape, Table, Value};
 use crate::graph::Graph;
 
@@ -113,7 +114,7 @@ fn walk(arguments: &[Value]) -> Result<Value> {
         }
         other => other.item_list()?.distinct(),
     };
-    let (graph, nodes) = crate::definition::network::of_edges(&edges)?;
+    let (graph, nodes) = crate::definition::registry::table_graph::of_edges(&edges)?;
     let is_end = |graph: &Graph, node: usize| graph.neighbours(node).len() == 1;
     let start = (0..nodes.len()).find(|&node| is_end(&graph, node)).or((nodes.len() > 0).then_some(0));
     let mut seen = vec![false; nodes.len()];

@@ -19,13 +19,13 @@ pub(super) use builtin::Builtin;
 pub(super) use foresight::{MANY, Purpose};
 pub(super) use loops::{Flow, GO_ON};
 
-use super::board::Board;
 use super::budget::Budget;
 use super::fault::{At, Result, fail};
-use super::globals::{BOARD, Globals, Role};
+use super::program::board::Board;
+use super::program::globals::{BOARD, Globals, Role};
+use super::program::variables::Builder;
 use super::syntax::{Node, Op};
 use super::value::{List, Value};
-use super::variables::Builder;
 use crate::kernel::Limits;
 use crate::model::Solution;
 

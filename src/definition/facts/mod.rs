@@ -1,6 +1,8 @@
 //! What can be said about an instance: the places that its definition names, and the values left to them.
 
+mod citation;
 mod place;
+mod statement;
 mod wording;
 
 use std::fmt;
@@ -9,7 +11,9 @@ use std::rc::Rc;
 
 use serde::{Serialize, Serializer};
 
+pub use citation::Citation;
 pub(crate) use place::{Content, Place, Standing};
+pub use statement::Statement;
 
 use super::Values;
 use super::value::{Absent, Table, Value};

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use crate::definition::globals::Role;
+use crate::definition::Instance;
+use crate::definition::instance::answers;
+use crate::definition::program::globals::Role;
 use crate::definition::value::{List, Value};
-use crate::definition::{Instance, values};
 use crate::expr::Expr;
 use crate::kernel::{Ranges, State};
 
@@ -50,7 +51,7 @@ pub(crate) enum Content {
 
 impl Place {
     pub fn name(&self) -> String {
-        self.key.as_ref().map_or_else(|| self.family.name.clone(), |key| values::place(&self.family.name, key))
+        self.key.as_ref().map_or_else(|| self.family.name.clone(), |key| answers::place(&self.family.name, key))
     }
 
     pub fn standing(&self) -> Standing {

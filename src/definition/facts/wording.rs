@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Content, Fact, Place, Standing};
-use crate::definition::fault::{either, joined};
+use crate::definition::phrases::{either, joined};
 use crate::definition::value::{Frame, Point, Value};
 use crate::kernel::Ranges;
 

@@ -2,8 +2,8 @@
 
 use super::quotes::Quoting;
 use crate::definition::fault::{Fault, Result, Span};
+use crate::definition::file::pasted::is_invisible;
 use crate::definition::limits::ITEMS;
-use crate::definition::pasted::is_invisible;
 
 /// Which of the comma and the semicolon part tokens in a section: those that it has no other use for.
 #[derive(Clone, Copy)]

@@ -20,12 +20,13 @@ use quotes::Quoting;
 use reader::Reader;
 use section::{FormParser, Section, Shape, Size, Tokens};
 
-use super::board::{Layout, Part};
 use super::eval::{Machine, World};
-use super::fault::{Fault, Result, Sources, counted, fail, quoted};
-use super::globals::{Globals, Role};
+use super::fault::{Fault, Result, Sources, fail};
+use super::file::tree::{Data, Ron};
+use super::phrases::{counted, quoted};
+use super::program::board::{Layout, Part};
+use super::program::globals::{Globals, Role};
 use super::syntax::{Node, Op, Scope};
-use super::tree::{Data, Ron};
 use super::value::{Absent, Table, Value};
 use crate::kernel::Limits;
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::write::token_text;
-use crate::definition::fault::{At, Result, Span, fail, quoted};
+use crate::definition::fault::{At, Result, Span, fail};
+use crate::definition::file::pasted::plain;
+use crate::definition::file::tree::Text;
 use crate::definition::limits::{PATTERN_PARTS, TEXT_BYTES};
-use crate::definition::pasted::plain;
+use crate::definition::phrases::quoted;
 use crate::definition::syntax::is_name;
-use crate::definition::tree::Text;
 use crate::definition::value::Value;
 
 pub(super) struct Pattern {

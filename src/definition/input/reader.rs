@@ -6,12 +6,13 @@ use super::Clues;
 use super::lines::{Cutting, Lines, Separators};
 use super::pattern::{Captures, Pattern, as_typed_or_plain};
 use super::section::{Section, Shape, Size, Tokens};
-use crate::definition::board::{areas, hex_columns};
 use crate::definition::eval::{MANY, Machine};
-use crate::definition::fault::{At, Fault, Result, Span, counted, fail, one_of, quoted};
+use crate::definition::fault::{At, Fault, Result, Span, fail};
+use crate::definition::file::tree::overflows;
 use crate::definition::limits::{ITEMS, area};
+use crate::definition::phrases::{counted, one_of, quoted};
+use crate::definition::program::board::{areas, hex_columns};
 use crate::definition::syntax::Node;
-use crate::definition::tree::overflows;
 use crate::definition::value::{Absent, List, ListItems, Point, Table, Value};
 
 pub(super) struct Reader<'t, 'a> {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::lines::{Cutting, Separators};
 use super::pattern::{Captures, Pattern, as_typed_or_plain, find_letter};
-use crate::definition::fault::{Fault, Result, Span, either, fail, quoted};
-use crate::definition::globals::Role;
+use crate::definition::fault::{Fault, Result, Span, fail};
+use crate::definition::file::tree::{Data, Ron};
+use crate::definition::phrases::{either, quoted};
+use crate::definition::program::globals::Role;
 use crate::definition::syntax::{Node, Scope, is_name};
-use crate::definition::tree::{Data, Ron};
 use crate::definition::value::Value;
 
 pub(super) struct Section {

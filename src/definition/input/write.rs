@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::Input;
 use super::pattern::{Captures, Pattern};
 use super::section::{Section, Shape, Size, Tokens};
-use crate::definition::board::hex_columns;
 use crate::definition::eval::Machine;
 use crate::definition::fault::{Fault, Result, fail};
 use crate::definition::limits::area;
+use crate::definition::program::board::hex_columns;
 use crate::definition::value::{Point, Table, Value};
 
 impl Input {

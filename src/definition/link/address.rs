@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::definition::fault::{At, Fault, Result, Span, fail, quoted};
+use crate::definition::fault::{At, Fault, Result, Span, fail};
 use crate::definition::limits::area;
+use crate::definition::phrases::quoted;
 use crate::definition::value::{Point, Value};
 
 pub(super) const SITE: &str = "https://puzz.link/p?";

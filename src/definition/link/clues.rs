@@ -5,8 +5,8 @@ use super::codec::{Codec, inexpressible};
 use super::names::{Mark, Names, Reading, Writing};
 use super::packing::{ARROWS, Clue, DOTS, Packing};
 use crate::definition::fault::{Result, Span, fail};
+use crate::definition::file::tree::Ron;
 use crate::definition::input::Holds;
-use crate::definition::tree::Ron;
 use crate::definition::value::{Point, Value};
 
 /// What the site's `?` is in the instance.

@@ -8,7 +8,7 @@ use super::packing::{BITS, CIRCLES, COUNTS, DENSE, MARKS, NUMBERS, Packing};
 use super::pieces::{Number, Pieces};
 use super::rooms::Borders;
 use crate::definition::fault::{Fault, Result, Span, fail};
-use crate::definition::tree::Ron;
+use crate::definition::file::tree::Ron;
 use crate::definition::value::Value;
 
 pub(super) trait Codec: Send + Sync {

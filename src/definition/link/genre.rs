@@ -1,7 +1,8 @@
 //! From a URL to the definition that can read it.
 
 use super::address::Url;
-use crate::definition::fault::{Fault, Sources, quoted};
+use crate::definition::fault::{Fault, Sources};
+use crate::definition::phrases::quoted;
 use crate::definition::{Definition, Diagnostic, Registry, Source};
 
 /// The puzzle of `registry` whose `link` has the genre of `url`. One that was added comes before a built-in one.

@@ -4,9 +4,10 @@ use super::address::{Body, Size};
 use super::codec::{Codec, inexpressible};
 use super::names::{Mark, Names, Reading, Writing};
 use super::packing::{Clue, NUMBERS, Packing, SUM_DIGITS, SUMS, push_digits};
-use crate::definition::fault::{Fault, Result, Span, counted, fail};
+use crate::definition::fault::{Fault, Result, Span, fail};
+use crate::definition::file::tree::Ron;
 use crate::definition::input::Holds;
-use crate::definition::tree::Ron;
+use crate::definition::phrases::counted;
 use crate::definition::value::{Point, Value};
 
 /// A number at one end or both of each column and row. A `?` there says nothing.

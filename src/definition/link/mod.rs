@@ -19,14 +19,15 @@ pub(super) use genre::find_genre;
 use names::{Names, Reading, Writing};
 
 use super::eval::{Machine, World};
-use super::fault::{At, Fault, Result, Span, fail, quoted};
-use super::globals::{Globals, Role};
+use super::fault::{At, Fault, Result, Span, fail};
+use super::file::extends::Fields;
+use super::file::tree::{Data, Ron};
 use super::input::{Clues, Input};
-use super::layers::Layer;
 use super::limits::area;
+use super::phrases::quoted;
 use super::program::Program;
+use super::program::globals::{Globals, Role};
 use super::syntax::{Node, Scope};
-use super::tree::{Data, Ron};
 use super::value::Value;
 use super::{Definition, Diagnostic, Instance};
 use crate::kernel::Limits;
@@ -50,8 +51,8 @@ pub(super) struct Link {
 
 impl Link {
     /// The last `link` of a chain of definitions, unless a later one may have other rules than the site plays.
-    pub fn inherited<'r>(layers: &[Layer<'r>]) -> Option<&'r Ron<'r>> {
-        let decides = |layer: &&Layer| ["link"].iter().chain(&RULE_FIELDS).any(|field| layer.field(field).is_some());
+    pub fn inherited<'r>(layers: &[Fields<'r>]) -> Option<&'r Ron<'r>> {
+        let decides = |layer: &&Fields| ["link"].iter().chain(&RULE_FIELDS).any(|field| layer.field(field).is_some());
         layers.iter().rfind(decides)?.field("link")
     }
 

@@ -7,10 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::address::Size;
 use super::packing::{Clue, Packing};
 use crate::definition::eval::{Machine, World};
-use crate::definition::fault::{At, Fault, Result, Span, fail, one_of};
-use crate::definition::globals::Globals;
+use crate::definition::fault::{At, Fault, Result, Span, fail};
+use crate::definition::file::tree::Ron;
 use crate::definition::input::{Clues, Field, Holds, Input};
-use crate::definition::tree::Ron;
+use crate::definition::phrases::one_of;
+use crate::definition::program::globals::Globals;
 use crate::definition::value::{Absent, Table, Value};
 
 /// Looks up the names that a codec's arguments give.

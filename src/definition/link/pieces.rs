@@ -4,10 +4,11 @@ use super::address::Body;
 use super::codec::Codec;
 use super::names::{Names, Reading, Writing};
 use super::packing::{BASE_36, BITS, Clue, push_digits};
-use crate::definition::fault::{Fault, Result, fail, quoted};
+use crate::definition::fault::{Fault, Result, fail};
+use crate::definition::file::tree::Ron;
 use crate::definition::input::Holds;
 use crate::definition::limits::CELLS;
-use crate::definition::tree::Ron;
+use crate::definition::phrases::quoted;
 use crate::definition::value::Value;
 
 /// A decimal number, and a slash after it.

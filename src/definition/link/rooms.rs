@@ -4,10 +4,10 @@ use super::address::{Body, Size};
 use super::codec::{Codec, inexpressible};
 use super::names::{Names, Reading, Writing};
 use super::packing::{BITS, Clue, Packing};
-use crate::definition::board::areas;
 use crate::definition::fault::Result;
+use crate::definition::file::tree::Ron;
 use crate::definition::input::Holds;
-use crate::definition::tree::Ron;
+use crate::definition::program::board::areas;
 use crate::definition::value::{List, Value};
 
 pub(super) struct Borders {

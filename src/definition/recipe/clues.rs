@@ -6,12 +6,12 @@ use super::Symmetry;
 use super::draft::{Made, Turn};
 use super::names::Names;
 use super::symmetry::Orbits;
+use crate::definition::editing::clue_set::{Clue, clue_table, without_keys};
 use crate::definition::eval::Machine;
 use crate::definition::fault::{At, Result, fail};
+use crate::definition::file::tree::Ron;
 use crate::definition::input::Input;
-use crate::definition::sheet::{Clue, clue_table, without_keys};
 use crate::definition::syntax::{Node, Scope};
-use crate::definition::tree::Ron;
 use crate::definition::value::Value;
 
 pub(super) struct Clues {

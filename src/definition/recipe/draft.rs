@@ -7,12 +7,13 @@ use fastrand::Rng;
 
 use super::{Action, Recipe, Step, Symmetry};
 use crate::definition::Diagnostic;
+use crate::definition::editing::clue_set::{Clue, ClueSet, clue_table};
+use crate::definition::editing::unknowns::{Memory, Spot};
 use crate::definition::eval::{Machine, World};
-use crate::definition::fault::{At, Fault, Result, visible};
-use crate::definition::params::Params;
+use crate::definition::fault::{At, Fault, Result};
+use crate::definition::phrases::visible;
 use crate::definition::program::Program;
-use crate::definition::sheet::{Clue, Sheet, clue_table};
-use crate::definition::unknowns::{Memory, Spot};
+use crate::definition::program::params::Params;
 use crate::definition::value::{Point, Value};
 use crate::kernel::Limits;
 
@@ -152,13 +153,13 @@ impl<'d> Drafter<'d> {
         self.program.sources.diagnose(Fault::new(message).at(self.recipe.span))
     }
 
-    pub fn sheet(&self, draft: &Draft) -> Sheet {
+    pub fn clue_set(&self, draft: &Draft) -> ClueSet {
         let is_input = |made: &&(usize, Value)| self.program.input.reads(made.0);
         let mut values: Made = draft.made.iter().rev().flat_map(|made| made.iter().filter(is_input).cloned()).collect();
         // The sort is stable, so the latest value of each name stays.
         values.sort_by_key(|made| made.0);
         values.dedup_by_key(|made| made.0);
-        Sheet::new(self.program, self.own_params.clone(), values)
+        ClueSet::new(self.program, self.own_params.clone(), values)
     }
 
     fn run(

@@ -21,11 +21,11 @@ use sketch::Sketch;
 
 use super::Registry;
 use super::fault::{Result, Sources, Span, fail};
-use super::globals::Globals;
+use super::file::tree::Ron;
 use super::input::Input;
-use super::params::{Kind, Param};
+use super::program::globals::Globals;
+use super::program::params::{Kind, Param};
 use super::syntax::{Node, Scope};
-use super::tree::Ron;
 
 pub(super) struct Recipe {
     /// What `-p` may set for a new instance, beyond the puzzle's own parameters.

@@ -1,10 +1,11 @@
 //! The names that steps give values to.
 
-use crate::definition::fault::{Result, fail, quoted};
-use crate::definition::globals::{Globals, Role};
+use crate::definition::fault::{Result, fail};
+use crate::definition::file::tree::Ron;
 use crate::definition::input::Input;
+use crate::definition::phrases::quoted;
+use crate::definition::program::globals::{Globals, Role};
 use crate::definition::syntax::is_name;
-use crate::definition::tree::Ron;
 
 /// A step's own name hides the puzzle's until this is dropped, so a variant's names never clash with a recipe that it inherits.
 pub(super) struct Names<'g> {

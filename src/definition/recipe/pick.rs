@@ -6,13 +6,13 @@ use super::Symmetry;
 use super::draft::Turn;
 use super::names::Names;
 use super::symmetry::Orbits;
+use crate::definition::editing::unknowns::distance;
 use crate::definition::eval::Machine;
 use crate::definition::fault::Result;
+use crate::definition::file::tree::Ron;
+use crate::definition::program::variables::Over;
 use crate::definition::syntax::{Node, Scope};
-use crate::definition::tree::Ron;
-use crate::definition::unknowns::distance;
 use crate::definition::value::{Absent, List, ListItems, Table, Value};
-use crate::definition::variables::Over;
 
 pub(super) struct Pick {
     global: usize,

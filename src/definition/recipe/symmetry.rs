@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::definition::board::Kind;
 use crate::definition::eval::Machine;
 use crate::definition::fault::{Result, fail};
-use crate::definition::tree::Ron;
+use crate::definition::file::tree::Ron;
+use crate::definition::program::board::Kind;
 use crate::definition::value::{Point, Points, Value};
 
 /// What leaves the places of a generated puzzle's clues, or of its walls, unchanged.

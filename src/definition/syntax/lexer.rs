@@ -1,8 +1,9 @@
 //! Cutting an expression into tokens.
 
-use crate::definition::fault::{Fault, Result, quoted};
-use crate::definition::pasted::{curly_quote, is_invisible, plain};
-use crate::definition::tree::Text;
+use crate::definition::fault::{Fault, Result};
+use crate::definition::file::pasted::{curly_quote, is_invisible, plain};
+use crate::definition::file::tree::Text;
+use crate::definition::phrases::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {

@@ -102,7 +102,7 @@ impl Node {
         match self.op {
             Op::Global(global) | Op::Call(global, _) => uses.push(Use { global, span: self.span, depth }),
             Op::Builtin(builtin, _) if builtin.needs_board() => {
-                uses.push(Use { global: super::globals::BOARD, span: self.span, depth });
+                uses.push(Use { global: super::program::globals::BOARD, span: self.span, depth });
             }
             _ => {}
         }

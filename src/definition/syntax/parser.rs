@@ -3,9 +3,10 @@
 use super::habits::advise;
 use super::lexer::{Kind, Token, is_name, tokens};
 use super::{Mentions, Node, Op, Scope, Signature, Target};
-use crate::definition::fault::{At, Fault, Result, Span, fail, quoted};
+use crate::definition::fault::{At, Fault, Result, Span, fail};
+use crate::definition::file::tree::Text;
 use crate::definition::limits::{EXPRESSION_DEPTH, TEXT_BYTES};
-use crate::definition::tree::Text;
+use crate::definition::phrases::quoted;
 use crate::definition::value::{Comparison, Operator};
 
 pub(super) struct Parser<'a, 'g> {

@@ -4,12 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::parser::Parser;
 use super::{Mentions, Node, Op, Slots};
-use crate::definition::board::Part;
 use crate::definition::eval::Builtin;
-use crate::definition::fault::{At, Fault, Result, Span, counted, fail, quoted};
-use crate::definition::globals::{Globals, Role};
+use crate::definition::fault::{At, Fault, Result, Span, fail};
+use crate::definition::file::tree::{Data, Ron, Text};
 use crate::definition::limits::TEXT_BYTES;
-use crate::definition::tree::{Data, Ron, Text};
+use crate::definition::phrases::{counted, quoted};
+use crate::definition::program::board::Part;
+use crate::definition::program::globals::{Globals, Role};
 use crate::definition::value::Point;
 
 const STEPS: [(&str, Point); 4] = [("N", Point::NORTH), ("E", Point::EAST), ("S", Point::SOUTH), ("W", Point::WEST)];

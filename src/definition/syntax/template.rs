@@ -3,7 +3,7 @@
 use super::parser::Parser;
 use super::{Node, Scope};
 use crate::definition::fault::{Result, Span, fail};
-use crate::definition::tree::Ron;
+use crate::definition::file::tree::Ron;
 
 pub(in crate::definition) struct Template {
     pub pieces: Vec<Piece>,

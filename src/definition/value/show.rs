@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Items, Point, Value};
-use crate::definition::fault::visible;
+use crate::definition::phrases::visible;
 
 impl Value {
     /// Appends the value as an answer shows it. It may give up once `out` is longer than `most`.

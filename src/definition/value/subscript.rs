@@ -2,8 +2,9 @@
 
 use super::{Choice, List, NODE_BYTES, Range, Value};
 use crate::definition::budget;
-use crate::definition::fault::{Fault, Result, counted};
+use crate::definition::fault::{Fault, Result};
 use crate::definition::limits::ITEMS;
+use crate::definition::phrases::counted;
 use crate::expr::Expr;
 
 impl Value {

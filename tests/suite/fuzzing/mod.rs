@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use self::targets::{TARGETS, Vocabulary};
 use crate::command::Folder;
-use crate::generate::trials;
+use crate::maker::trials;
 
 fn fuzz(name: &str, cases: u64) {
     let target = TARGETS.iter().find(|target| target.name == name).unwrap();

@@ -10,8 +10,8 @@ use super::draft::Turn;
 use super::names::Names;
 use crate::definition::eval::Machine;
 use crate::definition::fault::{At, Result, fail};
+use crate::definition::file::tree::Ron;
 use crate::definition::syntax::{Node, Scope, Target};
-use crate::definition::tree::Ron;
 use crate::definition::value::{List, Value};
 use plan::{Plan, Room};
 

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
-use crate::definition::board::{Board, adjacent};
 use crate::definition::fault::Result;
+use crate::definition::program::board::{Board, adjacent};
 use crate::definition::value::{Absent, List, Shape, Table, Value};
 
 /// Cells, by their positions on the board.
