@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
 use super::explanation::Explanation;
-use super::setting::SpareClue;
+use super::redundancy::SpareClue;
 use super::{Answer, Finding, NoPuzzle, Progress, Report, ShardMark, Verdict};
 use crate::definition::Values;
 use crate::escape::is_active;

@@ -3,16 +3,18 @@
 mod description;
 pub mod explanation;
 pub mod json;
+mod new_puzzle;
 mod panels;
 mod problem;
+mod redundancy;
 mod report;
-mod setting;
 pub mod text;
 
 pub use description::{Description, Listing, Rule, Sample, Settings, section};
+pub use new_puzzle::{NewPuzzle, NoPuzzle};
 pub use panels::Panels;
 pub use problem::{Problem, Severity};
+pub use redundancy::{Redundancy, SpareClue};
 pub use report::{Answer, Case, Finding, Progress, Report, ShardMark, Verdict};
-pub use setting::{NewPuzzle, NoPuzzle, Redundancy, SpareClue};
 
 pub use crate::escape::printable;

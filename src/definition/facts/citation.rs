@@ -72,7 +72,7 @@ impl Instance {
     pub(crate) fn cite_empty_domain(&self) -> Option<Citation> {
         let (global, key) = self.built.builder.empty_domain.as_ref()?;
         let global = &self.program.globals[*global];
-        let name = key.as_ref().map_or_else(|| global.name.clone(), |key| answers::place(&global.name, key));
+        let name = answers::variable(&global.name, key.as_ref());
         let clue = key.as_ref().and_then(|key| self.built.builder.clues.near(key));
         Some(self.citation(format!("{name} has no value to take"), global.span, clue, key.as_ref()))
     }

@@ -3,6 +3,8 @@
 mod citation;
 mod place;
 mod statement;
+#[cfg(feature = "cli")]
+mod tables;
 mod wording;
 
 use std::fmt;
@@ -15,8 +17,7 @@ pub use citation::Citation;
 pub(crate) use place::{Content, Place, Standing};
 pub use statement::Statement;
 
-use super::Values;
-use super::value::{Absent, Table, Value};
+use super::value::Value;
 use crate::expr::Expr;
 use crate::kernel::{IntVar, Ranges};
 
@@ -82,30 +83,6 @@ impl Fact {
             false => (low..=high).map(|value| self.place.constant(value)).collect(),
         });
         runs.collect()
-    }
-
-    /// The settled values of `facts` by name, with `none` for the others.
-    pub(crate) fn settled(facts: &[Self]) -> Values {
-        Self::tabulate(facts, |fact| Some(fact.value().map_or(Value::None, |value| fact.place.constant(value))))
-    }
-
-    /// The candidates of those of `facts` that have several, by name.
-    pub(crate) fn candidates(facts: &[Self]) -> Values {
-        Self::tabulate(facts, |fact| fact.value().is_none().then(|| fact.listed()))
-    }
-
-    fn tabulate(facts: &[Self], entry: impl Fn(&Self) -> Option<Value>) -> Values {
-        let value = |facts: &[Self]| {
-            let entries = facts.iter().filter_map(|fact| fact.place.key.clone().zip(entry(fact)));
-            if facts[0].place.key.is_some() { Some(Table::of(entries, Absent::None).into()) } else { entry(&facts[0]) }
-        };
-        Values(Self::by_name(facts).filter_map(|(name, facts)| Some((name.to_owned(), value(facts)?))).collect())
-    }
-
-    /// The runs of `facts` that are about one name.
-    pub(crate) fn by_name(facts: &[Self]) -> impl Iterator<Item = (&str, &[Self])> {
-        let runs = facts.chunk_by(|a, b| Rc::ptr_eq(&a.place.family, &b.place.family));
-        runs.map(|facts| (facts[0].place.family.name.as_str(), facts))
     }
 }
 

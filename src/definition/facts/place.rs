@@ -51,7 +51,7 @@ pub(crate) enum Content {
 
 impl Place {
     pub fn name(&self) -> String {
-        self.key.as_ref().map_or_else(|| self.family.name.clone(), |key| answers::place(&self.family.name, key))
+        answers::variable(&self.family.name, self.key.as_ref())
     }
 
     pub fn standing(&self) -> Standing {
@@ -83,11 +83,6 @@ impl Place {
     /// The rows and columns of its key, if that is a point or a shape.
     pub fn points(&self) -> Vec<(i64, i64)> {
         self.key.iter().filter(|key| !matches!(key, Value::List(_))).flat_map(Value::points).map(Into::into).collect()
-    }
-
-    /// The rows and columns of one of its values, if that is a shape.
-    pub fn shape(&self, value: i64) -> Option<Vec<(i64, i64)>> {
-        self.constant(value).as_shape().map(|shape| shape.iter().map(|&point| point.into()).collect())
     }
 
     /// One of its values, as the definition has it.

@@ -45,15 +45,6 @@ impl Fact {
         groups.into_iter().map(|(predicate, subjects)| predicate.said_of(&subjects)).collect()
     }
 
-    /// The values with no spaces, for a grid: `1,3..6`. `shorten` gets each that is not a number.
-    pub(crate) fn terse(&self, mut shorten: impl FnMut(String) -> String) -> String {
-        let words: Vec<String> = match self.place.content {
-            Content::Number(_) => self.place.words(&self.values, ".."),
-            _ => self.values().flatten().map(|value| shorten(self.place.word(value))).collect(),
-        };
-        words.join(",")
-    }
-
     fn predicate(&self) -> Predicate {
         let place = &self.place;
         if let (Content::Truth(_), Some(value)) = (&place.content, self.value())
@@ -108,7 +99,7 @@ impl Place {
     }
 
     /// Each of `values`, or of its longer runs of numbers.
-    fn words(&self, values: &Ranges, up_to: &str) -> Vec<String> {
+    pub(super) fn words(&self, values: &Ranges, up_to: &str) -> Vec<String> {
         let is_number = matches!(self.content, Content::Number(_));
         let words = values.0.iter().flat_map(|&(low, high)| match is_number && high - low > 2 {
             true => vec![format!("{low}{up_to}{high}")],

@@ -37,6 +37,11 @@ pub(in crate::definition) fn place(name: &str, key: &Value) -> String {
     place + "]"
 }
 
+/// As [`place`], for a variable that may stand alone.
+pub(in crate::definition) fn variable(name: &str, key: Option<&Value>) -> String {
+    key.map_or_else(|| name.into(), |key| place(name, key))
+}
+
 impl std::fmt::Debug for Values {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.debug_map().entries(self.0.iter().map(|(name, value)| (name, value.brief()))).finish()

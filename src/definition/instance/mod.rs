@@ -12,19 +12,19 @@ use serde::de::DeserializeOwned;
 use super::budget::Budget;
 use super::editing::unknowns::Unknowns;
 use super::eval::{Machine, World};
-use super::fault::{At, Fault, Result, Sources, fail};
+use super::fault::{Fault, Result, Sources, fail};
 use super::input::Clues;
 use super::limits::INSTANCE_BYTES;
 use super::plugin::Host;
+use super::program::Program;
+use super::program::goal::Aim;
 use super::program::output;
 use super::program::rule::Rule;
 use super::program::variables::Builder;
-use super::program::{Aim, Program};
-use super::syntax::Node;
 use super::value::Value;
 use super::{Diagnostic, Source, Values, link};
 use crate::kernel::{IntVar, Limits};
-use crate::model::{Branch, Error, Goal, Model, Solution};
+use crate::model::{Error, Goal, Model, Solution};
 
 /// A definition with its parameters and its input.
 ///
@@ -234,8 +234,7 @@ impl Instance {
     /// The variables that `given` fixed, in the order in which the model did.
     pub fn givens(&self) -> impl Iterator<Item = Given> {
         self.built.builder.givens.iter().map(|fixing| {
-            let name = &self.program.globals[fixing.global].name;
-            let name = fixing.key.as_ref().map_or_else(|| name.clone(), |key| answers::place(name, key));
+            let name = answers::variable(&self.program.globals[fixing.global].name, fixing.key.as_ref());
             Given { name, variable: fixing.variable, value: fixing.value }
         })
     }
@@ -286,34 +285,11 @@ fn build(program: &Program, mut machine: Machine, sources: &Sources) -> Result<B
         rules.push((bindings.len(), matched));
     }
     for hint in &program.search {
-        let on = branches(&hint.on, &mut machine)?;
-        machine.builder.model.branch(Branch { on, pick: hint.pick, value: hint.value });
+        let branch = hint.evaluate(&mut machine)?;
+        machine.builder.model.branch(branch);
     }
-    let mut objective = |node: &Node| machine.eval(node)?.expr().at(node.span);
-    let goal = match &program.goal {
-        Aim::Any => Goal::Any,
-        Aim::First => Goal::First,
-        Aim::All => Goal::All,
-        Aim::Count => Goal::Count,
-        Aim::Minimize(node) => Goal::Minimize(objective(node)?),
-        Aim::Maximize(node) => Goal::Maximize(objective(node)?),
-    };
+    let goal = program.goal.evaluate(&mut machine)?;
     Ok(Built { work: machine.budget.work(), builder: machine.builder, goal, rules, bindings })
-}
-
-/// What a hint branches on. A `OneOf` of other things than numbers stands for the position of its value.
-fn branches(node: &Node, machine: &mut Machine) -> Result<Vec<crate::expr::Expr>> {
-    let term = |value: &Value| match value {
-        Value::Choice(choice) if !choice.is_number() => {
-            Ok(crate::expr::Expr::cases(choice.cases().map(|(condition, _)| condition).zip(0i64..)))
-        }
-        _ => value.expr(),
-    };
-    match machine.eval(node)? {
-        single if single.is_variable() || single.is_number() => term(&single).map(|term| vec![term]),
-        many => many.value_list().and_then(|values| values.items().iter().map(term).collect()),
-    }
-    .at(node.span)
 }
 
 /// `First` goes by the order in which variables are made, and one is made early if another is declared in its terms.

@@ -3,6 +3,7 @@
 pub(super) mod board;
 pub(super) mod example;
 pub(super) mod globals;
+pub(super) mod goal;
 pub(super) mod output;
 pub(super) mod params;
 pub(super) mod rule;
@@ -12,6 +13,7 @@ use std::sync::OnceLock;
 
 use self::board::Layout;
 use self::globals::{BOARD, Globals, Role};
+use self::goal::{Aim, Hint};
 use self::params::{Kind, Param, Params};
 use self::rule::Rule;
 use self::variables::Declaration;
@@ -23,10 +25,9 @@ use super::input::Input;
 use super::instance::slips::{Comparand, Habits};
 use super::link::Link;
 use super::recipe::Recipe;
-use super::syntax::{Node, Scope, Signature};
+use super::syntax::{Scope, Signature};
 use super::value::Value;
 use super::{Diagnostic, Example, Registry};
-use crate::model::{Pick, Try};
 
 pub(super) struct Program {
     pub name: Option<String>,
@@ -49,22 +50,6 @@ pub(super) struct Program {
     pub examples: Vec<Example>,
     pub comparands: Vec<Comparand>,
     pub habits: OnceLock<Habits>,
-}
-
-/// A goal whose objective is still an expression.
-pub(super) enum Aim {
-    Any,
-    First,
-    All,
-    Count,
-    Minimize(Node),
-    Maximize(Node),
-}
-
-pub(super) struct Hint {
-    pub on: Node,
-    pub pick: Pick,
-    pub value: Try,
 }
 
 /// An entry of one of the maps of names.
@@ -204,36 +189,5 @@ impl Named<'_> {
             "define" => scope.bind(&self.parameters).and_then(|()| scope.expression(ron)).map(Role::Define)?,
             field => Role::Variables(Declaration::parse(ron, field == "helpers", &mut scope)?.into()),
         })
-    }
-}
-
-impl Aim {
-    fn parse(ron: &Ron, scope: &mut Scope) -> Result<Self> {
-        const KINDS: [&str; 6] = ["Any", "First", "All", "Count", "Minimize", "Maximize"];
-        let mut objective = || scope.expression(ron.fields(["of"], [])?.0[0]);
-        let plain = match KINDS[ron.variant("goal", &KINDS)?] {
-            "Minimize" => return objective().map(Self::Minimize),
-            "Maximize" => return objective().map(Self::Maximize),
-            "First" => Self::First,
-            "All" => Self::All,
-            "Count" => Self::Count,
-            _ => Self::Any,
-        };
-        ron.fields([], []).map(|_| plain)
-    }
-
-    pub fn objective(&self) -> Option<&Node> {
-        if let Self::Minimize(objective) | Self::Maximize(objective) = self { Some(objective) } else { None }
-    }
-}
-
-impl Hint {
-    fn parse(ron: &Ron, scope: &mut Scope) -> Result<Self> {
-        ron.variant("search hint", &["Branch"])?;
-        let ([on], [pick, value]) = ron.fields(["on"], ["pick?", "value?"])?;
-        let pick = pick.map_or(Ok(0), |pick| pick.variant("way to pick", &["InOrder", "Smallest"]))?;
-        let value = value.map_or(Ok(0), |value| value.variant("value to try", &["Min", "Max", "Split"]))?;
-        let (pick, value) = ([Pick::InOrder, Pick::Smallest][pick], [Try::Min, Try::Max, Try::Split][value]);
-        Ok(Self { on: scope.expression(on)?, pick, value })
     }
 }
