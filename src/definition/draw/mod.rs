@@ -42,7 +42,8 @@ pub struct Drawing<'a> {
 
 impl Instance {
     /// Whether the definition has a `draw` of its own, and not only those of the puzzles that it extends.
-    pub fn has_own_draw(&self) -> bool {
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_own_draw(&self) -> bool {
         self.program.draw.as_ref().is_some_and(|plan| plan.is_own)
     }
 

@@ -10,7 +10,7 @@ pub(in crate::definition) fn is_invisible(c: char) -> bool {
 }
 
 /// `source` with plain spaces for all others, if it has any. Its lines and visible columns stay as they are.
-pub(in crate::definition) fn with_plain_spaces(source: &Source) -> Option<Source> {
+pub(super) fn with_plain_spaces(source: &Source) -> Option<Source> {
     let is_odd = |c: char| !c.is_ascii() && c.is_whitespace();
     let plain = source.text().chars().filter(|&c| !is_invisible(c)).map(|c| if is_odd(c) { ' ' } else { c });
     source
@@ -45,7 +45,7 @@ pub(in crate::definition) fn curly_quote(
 
 /// A better account of the `fault` in the RON `text`, which starts at `base`, if pasting may be its cause.
 #[cold]
-pub(in crate::definition) fn explain(fault: Fault, text: &str, base: u32) -> Fault {
+pub(super) fn explain(fault: Fault, text: &str, base: u32) -> Fault {
     let place = fault.span().map_or(0, |span| (span.start - base) as usize);
     let (before, after) = text.split_at_checked(place).unwrap_or((text, ""));
     let span_of = |part: &str| Span::of_part(base, text, part);

@@ -6,7 +6,7 @@ use crate::constraints::{
 use crate::definition::{Args, Diagnostic, Registry, RegistryError};
 use crate::expr::Expr;
 
-pub(in crate::definition) fn register(registry: &mut Registry) -> Result<&mut Registry, RegistryError> {
+pub(super) fn register(registry: &mut Registry) -> Result<&mut Registry, RegistryError> {
     registry
         .rule("Require", &["that"], |args| Ok(Require::new(args.condition("that")?)))?
         .rule("Sum", &["of", "eq?", "at_least?", "at_most?", "distinct?"], |args| {

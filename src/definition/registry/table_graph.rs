@@ -20,7 +20,7 @@ pub struct Network {
 
 impl Network {
     /// `if_empty` says whether no keys at all count as edges.
-    pub(in crate::definition) fn of_keys(keys: &Rc<List>, board: Option<&Board>, if_empty: bool) -> Result<Self> {
+    pub(super) fn of_keys(keys: &Rc<List>, board: Option<&Board>, if_empty: bool) -> Result<Self> {
         let is_node = |key: &Value| {
             board.is_some_and(|board| matches!(board.kind, Kind::Graph(_)) && board.cells.position(key).is_some())
         };
@@ -34,7 +34,7 @@ impl Network {
     }
 
     /// Whether it was made from this very list of cells.
-    pub(in crate::definition) fn is_of_cells(&self, keys: &Rc<List>) -> bool {
+    pub(super) fn is_of_cells(&self, keys: &Rc<List>) -> bool {
         keys.len() > 0 && Rc::ptr_eq(&self.nodes, keys)
     }
 
