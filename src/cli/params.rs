@@ -3,7 +3,7 @@
 use std::iter;
 use std::str::FromStr;
 
-use unicode_width::UnicodeWidthStr;
+use crate::render::text::Layout;
 
 /// One `-p NAME=VALUE`.
 #[derive(Clone)]
@@ -82,7 +82,7 @@ impl<'a> Params<'a> {
 
     /// For each range, the width of a column that fits its name and its values.
     pub fn column_widths(&self) -> Vec<usize> {
-        let digits = |end: i64| end.to_string().len();
-        self.ranges.iter().map(|&(name, first, last)| name.width().max(digits(first)).max(digits(last))).collect()
+        let width = |&(name, first, last)| Layout::column_width(name, first).max(Layout::column_width(name, last));
+        self.ranges.iter().map(width).collect()
     }
 }

@@ -63,6 +63,11 @@ impl Layout {
         Self { names_instances, columns, ..Self::default() }
     }
 
+    /// The width of a column that fits a parameter's name and one of its values.
+    pub fn column_width(name: &str, value: i64) -> usize {
+        name.width().max(value.to_string().len())
+    }
+
     pub fn render(&mut self, passage: &Passage) -> String {
         let Passage { instance, params, body, is_count, is_solution } = passage;
         self.has_solutions |= is_solution;

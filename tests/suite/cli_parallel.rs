@@ -160,3 +160,10 @@ fn a_draw_that_is_not_uniform_says_so() {
     let ran = run("solve queens -p n=12 --random --method learning --format json").exits(0).says("not uniform");
     assert_eq!(ran.json()[0]["uniform"], false);
 }
+
+#[test]
+fn a_merged_table_lines_up_under_a_name_in_wide_characters() {
+    let shard = json!({"index": 1, "of": 1, "fingerprint": "0"});
+    let part = json!({"params": {"크기": 4}, "status": "counted", "count": "2", "shard": shard});
+    Folder::new().feed("merge", part.to_string()).exits(0).prints("크기  count\n   4  2\n");
+}

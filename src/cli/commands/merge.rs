@@ -110,7 +110,7 @@ fn layout(wholes: &[Whole], names_instances: bool) -> Layout {
     for whole in wholes {
         columns.resize(columns.len().max(whole.params.len()), 0);
         for (width, (name, value)) in columns.iter_mut().zip(&whole.params) {
-            *width = name.chars().count().max(value.to_string().len()).max(*width);
+            *width = Layout::column_width(name, *value).max(*width);
         }
     }
     Layout::new(names_instances, columns)
