@@ -145,6 +145,8 @@ fn a_propagation_that_creeps_is_stopped() {
             assert_eq!(ran.exits(3).json()[0]["status"], "stopped");
         }
     }
-    let folder = puzzle(&format!("variables: {{{variables}}}, {rules}"));
-    assert_eq!(folder.run("solve p.ron --memory 4M --format json").exits(3).json()[0]["by"], "memory");
+    // Only above the root does creeping take memory.
+    let rules = r#"rules: [Require("x < y"), Require("y < x or p"), Require("y < x or not p")]"#;
+    let folder = puzzle(&format!(r#"variables: {{{variables} "p": Bool()}}, {rules}"#));
+    assert_eq!(folder.run("solve p.ron --memory 4M --timeout 60 --format json").exits(3).json()[0]["by"], "memory");
 }
