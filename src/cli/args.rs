@@ -65,6 +65,8 @@ impl Command {
                 | Self::Generate(Order { link: true, .. })
                 | Self::Merge { .. }
                 | Self::List
+                | Self::Completions { .. }
+                | Self::Man
                 | Self::Show { source: true, .. }
                 | Self::Show { link: true, .. }
                 | Self::Show { text: true, .. }

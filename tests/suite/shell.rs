@@ -35,6 +35,7 @@ fn each_shell_has_a_script() {
         assert!(run(&format!("completions {shell}")).exits(0).stdout.contains("PLEIAD_COMPLETE"), "{shell}");
     }
     run("completions dos").exits(2).says("possible values: bash");
+    run("completions bash --format svg").exits(2).says("has no picture");
 }
 
 #[test]
