@@ -21,7 +21,7 @@ from compare import build_pleiad, heading, row
 Record = dict[str, Any]
 
 GRADES = ["easy", "medium", "hard", "expert"]
-DRAFTS_A_PUZZLE = 60
+DRAFTS_A_PUZZLE = 120
 
 
 def run(pleiad: str, *arguments: str, instance: str = "") -> tuple[list[Record], float]:
@@ -44,10 +44,11 @@ def genres(pleiad: str) -> list[str]:
 
 def changed(puzzle: str, rng: Random) -> str:
     header, *rows = [line.split() for line in puzzle.splitlines()]
-    for _ in range(rng.randint(1, 3)):
+    blank = rng.choice(["-", "?", None])
+    for _ in range(rng.randint(1, 4)):
         tokens = rng.choice(rows)
         clues = [position for position, token in enumerate(tokens) if token != "-"] or [0]
-        tokens[rng.choice(clues)] = rng.choice(["-", rng.choice(rng.choice(rows))])
+        tokens[rng.choice(clues)] = blank or rng.choice(rng.choice(rows))
     return "".join(" ".join(tokens) + "\n" for tokens in [header, *rows])
 
 

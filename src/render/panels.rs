@@ -31,8 +31,13 @@ impl Panels {
         };
         let pictures = answers.into_iter().filter_map(|answer| answer.picture.as_deref()).chain(own);
         let label = report.case.label();
+        let caption = |number: usize| match &report.finding {
+            Finding::Checked(Verdict::Multiple { .. }) if label.is_empty() => format!("solution {number}"),
+            Finding::Checked(Verdict::Multiple { .. }) => format!("{label}: solution {number}"),
+            _ => label.clone(),
+        };
         Self {
-            pictures: pictures.map(|picture| (label.clone(), picture.clone())).collect(),
+            pictures: pictures.zip(1..).map(|(picture, number)| (caption(number), picture.clone())).collect(),
             remark: remark.map(|remark| if label.is_empty() { remark } else { format!("{label}: {remark}") }),
         }
     }

@@ -32,7 +32,8 @@ fn several_pictures_make_one_sheet() {
 #[test]
 fn a_verdict_goes_beside_the_document() {
     assert_eq!(pictures(&run("check sudoku --example --format svg").exits(0).says("unique")), 1);
-    assert_eq!(pictures(&run("check queens --format svg").exits(1).says("multiple")), 2);
+    let both = run("check queens --format svg").exits(1).says("multiple");
+    assert!(pictures(&both) == 2 && both.stdout.contains(">solution 1<") && both.stdout.contains(">solution 2<"));
     run("check queens -p n=3 --format svg").exits(1).says("none").prints("");
 }
 
