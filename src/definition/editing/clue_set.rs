@@ -72,8 +72,9 @@ impl ClueSet {
         let Program { globals, input, sources, .. } = &*self.program;
         let world = World::new(globals);
         self.values.iter().chain(&self.params).for_each(|(global, value)| world.set(*global, value.clone()));
-        input.fill_in(&world);
-        input.write(&mut Machine::new(globals, &world, limits.clone())).map_err(|fault| sources.diagnose(fault))
+        let machine = &mut Machine::new(globals, &world, limits.clone());
+        input.fill_in(machine);
+        input.write(machine).map_err(|fault| sources.diagnose(fault))
     }
 
     /// It is read from the text, so that what is judged is what will be printed.

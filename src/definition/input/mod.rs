@@ -142,12 +142,19 @@ impl Input {
         self.fill_in_but(world, is_own);
     }
 
-    /// Gives each name that `world` still lacks the value that it has where an instance says nothing.
-    pub fn fill_in(&self, world: &World) {
-        self.fill_in_but(world, |_| false);
+    /// As [`fill_in_but`](Self::fill_in_but) for every name, with the sizes that the first form's grids have to be.
+    pub fn fill_in(&self, machine: &mut Machine) {
+        let sizes = self.forms.iter().take(1).flatten().flat_map(Section::sizes);
+        let fixed: Vec<(usize, &Node)> = sizes.filter_map(|size| size.sets.zip(size.expected.as_ref())).collect();
+        self.fill_in_but(machine.world(), |global| fixed.iter().any(|size| size.0 == global));
+        for (global, expected) in fixed {
+            // It may be in terms of a name that has no value yet.
+            let size = machine.eval(expected).unwrap_or_default();
+            machine.world().set(global, size);
+        }
     }
 
-    /// As [`fill_in`](Self::fill_in), but not for a name that `is_to_come`.
+    /// Gives each name that `world` lacks, unless it `is_to_come`, the value that it has where an instance says nothing.
     pub fn fill_in_but(&self, world: &World, is_to_come: impl Fn(usize) -> bool) {
         for section in self.forms.iter().flatten() {
             let lacking = section.globals().filter(|&global| world.get(global).is_none() && !is_to_come(global));
@@ -169,8 +176,11 @@ impl Input {
 impl Section {
     /// Every name that it gives a value to.
     fn globals(&self) -> impl Iterator<Item = usize> {
-        let sizes: &[Size] = if let Shape::Grid { sizes, .. } = &self.shape { sizes } else { &[] };
-        self.fields.iter().copied().chain(sizes.iter().filter_map(|size| size.sets))
+        self.fields.iter().copied().chain(self.sizes().iter().filter_map(|size| size.sets))
+    }
+
+    fn sizes(&self) -> &[Size] {
+        if let Shape::Grid { sizes, .. } = &self.shape { sizes } else { &[] }
     }
 
     fn is_of_tables(&self) -> bool {

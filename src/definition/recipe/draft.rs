@@ -196,6 +196,7 @@ impl<'d> Drafter<'d> {
     fn take(&self, step: &Step, draft: &mut Draft, turn: &mut Turn) -> Result<Taken> {
         let world = self.world(draft, matches!(&step.action, Action::Sketch(sketch) if sketch.is_whole));
         let machine = &mut Machine::new(&self.program.globals, &world, self.limits.clone());
+        self.program.input.fill_in(machine);
         let made = match &step.action {
             Action::Sketch(sketch) => return sketch.run(self.program, machine, turn),
             Action::Clues(clues) => {
@@ -224,14 +225,13 @@ impl<'d> Drafter<'d> {
 
     /// The world that the steps so far have made. Where the puzzle is to be solved, its variables are open again.
     fn world(&self, draft: &Draft, reopens: bool) -> World {
-        let Program { globals, input, answers, helpers, .. } = &**self.program;
+        let Program { globals, answers, helpers, .. } = &**self.program;
         let is_reopened = |global: &usize| reopens && (answers.contains(global) || helpers.contains(global));
         let world = World::new(globals);
         let made = draft.made.iter().rev().flat_map(|made| made.iter()).filter(|made| !is_reopened(&made.0));
         made.chain(&self.recipe_params)
             .chain(&self.own_params)
             .for_each(|(global, value)| world.set(*global, value.clone()));
-        input.fill_in(&world);
         world
     }
 }
