@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use pleiad::authoring::{Effort, why};
-use pleiad::definition::{Diagnostic, Instance, Source};
+use pleiad::authoring::{Effort, Generator, why};
+use pleiad::definition::{Definition, Diagnostic, Instance, Registry, Source};
 use pleiad::{BigUint, Cancel, Error, Limits, Method, Solver, Stop};
 
 use crate::command::{Folder, PLEIAD, Ran};
@@ -86,6 +86,33 @@ fn the_default_memory_cap_heeds_the_limit_of_the_process() {
     let fields = required("sum(x * a * x for a in range(9 * 10 ** 6)) > 0");
     let folder = Folder::new().with("p.ron", format!("Puzzle({fields})"));
     confined(&folder, "count p.ron").exits(3).prints("at least 0 solutions (stopped by the memory limit)\n");
+}
+
+#[test]
+fn no_genre_starts_to_generate_a_board_that_is_too_large() {
+    let (registry, mut refused) = (Registry::standard(), 0);
+    for entry in registry.puzzles().into_iter().filter(|entry| entry.source.text().contains(r#"Params({"height""#)) {
+        let definition = Definition::open(&registry, &entry.name).unwrap();
+        let generator = Generator::new(&definition).params(&[("height".into(), "2500".into())]).limits(capped(8));
+        let error = generator.generate(1).unwrap_err();
+        assert!(error.message().contains("4000000 cells") && error.location().is_some(), "{}: {error}", entry.name);
+        refused += 1;
+    }
+    assert!(refused > 20);
+}
+
+#[test]
+fn a_link_or_a_picture_past_a_limit_is_refused() {
+    let folder = Folder::new()
+        .with("far.ron", r#"Puzzle(draw: [Text("{point(10 ** 6, 0): 1}")])"#)
+        .with("many.ron", r#"Puzzle(draw: [Lines("[[point(0, 0), point(999, 999)]] * 5000")])"#);
+    for (arguments, limit, place) in [
+        ("solve https://puzz.link/p?slither/3000/3000", "4000000 cells", "<link>:1:"),
+        ("show far.ron --format svg", "1000 rows", "far.ron:1:"),
+        ("show many.ron --pretty", "4000000 marks", "many.ron:1:"),
+    ] {
+        folder.run(&format!("{arguments} --memory 64M")).exits(2).says(limit).says(place);
+    }
 }
 
 #[test]

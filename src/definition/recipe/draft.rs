@@ -11,6 +11,7 @@ use crate::definition::editing::clue_set::{Clue, ClueSet, clue_table};
 use crate::definition::editing::unknowns::{Memory, Spot};
 use crate::definition::eval::{Machine, World};
 use crate::definition::fault::{At, Fault, Result};
+use crate::definition::limits::area;
 use crate::definition::phrases::visible;
 use crate::definition::program::Program;
 use crate::definition::program::params::Params;
@@ -217,10 +218,19 @@ impl<'d> Drafter<'d> {
             },
         };
         let Some((global, value)) = made else { return Ok(Taken::GivenUp) };
+        if matches!(step.action, Action::Param(..)) {
+            self.check_size(|other| if other == global { Some(&value) } else { world.get(other) })?;
+        }
         Ok(Taken::Made(vec![(
             global,
             if self.program.input.reads_table(global) { clue_table(&value)? } else { value },
         )]))
+    }
+
+    /// Refuses a board that is too large before any step walks over it.
+    fn check_size<'v>(&self, value_of: impl Fn(usize) -> Option<&'v Value>) -> Result<()> {
+        let size = |name| value_of(self.program.globals.find(name)?)?.size().ok();
+        size("height").zip(size("width")).map_or(Ok(()), |(height, width)| area(height, width).map(drop))
     }
 
     /// The world that the steps so far have made. Where the puzzle is to be solved, its variables are open again.
