@@ -47,13 +47,14 @@ pub(crate) struct Lowering<'e> {
     pub shown: &'e [Expr],
 }
 
-/// The variables that stand for `term` in a hint. Halving the range of something like a remainder prunes nothing,
-/// so where that range is far larger than its own variables make it, the search branches on those.
+/// The variables that stand for `term` in a hint. Narrowing the range of a remainder, or of a sum of far-apart values,
+/// prunes nothing. So where that range is far larger than its own variables make it, the search branches on those.
 fn branched_on(term: &Expr, post: &mut Post) -> SmallVec<[IntVar; 1]> {
-    const SPARSE: u64 = 1 << 16;
+    const LARGE: u64 = 1 << 16;
+    const SPARSE: u64 = 64;
     let x = post.value(term);
     let mut own = Vec::new();
-    if term.node().is_some_and(|node| node.nonlinear) && post.store().size(x) > SPARSE {
+    if term.node().is_some() && post.store().size(x) > LARGE {
         term.variables(&mut own);
         let assignments = own.iter().fold(SPARSE, |count, &x| count.saturating_mul(post.store().size(x)));
         if assignments < post.store().size(x) {

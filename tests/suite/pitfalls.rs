@@ -389,9 +389,13 @@ fn nested_sums_with_huge_weights_lose_no_solution() {
 }
 
 #[test]
-fn a_hint_on_a_remainder_of_far_apart_values_still_ends() {
-    let mut model = Model::new();
-    let [a, b] = [(); 2].map(|()| model.int([3, 1 << 50, (1 << 60) + 1]));
-    model.branch(Branch { on: vec![Expr::from(a).rem_floor(b)], pick: pleiad::Pick::InOrder, value: pleiad::Try::Min });
-    assert_count(&model, 9u32);
+fn a_hint_on_a_term_of_far_apart_values_still_ends() {
+    let terms: [fn(IntVar, IntVar, IntVar) -> Expr; 3] =
+        [|a, b, _| Expr::from(a).rem_floor(b), |a, b, c| a - b + c, |a, b, c| Expr::max([a + b, b + c])];
+    for (term, value) in terms.into_iter().flat_map(|term| [(term, pleiad::Try::Min), (term, pleiad::Try::Split)]) {
+        let mut model = Model::new();
+        let [a, b, c] = [(); 3].map(|()| model.int([3, 1 << 50, (1 << 59) + 1]));
+        model.branch(Branch { on: vec![term(a, b, c)], pick: pleiad::Pick::InOrder, value });
+        assert_count(&model, 27u32);
+    }
 }
