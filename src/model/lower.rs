@@ -48,15 +48,13 @@ pub(crate) struct Lowering<'e> {
 }
 
 /// The variables that stand for `term` in a hint. Narrowing the range of a remainder, or of a sum of far-apart values,
-/// prunes nothing. So where that range is far larger than its own variables make it, the search branches on those.
+/// prunes nothing. So where that range is wide and more than its own variables can fill, the search branches on those.
 fn branched_on(term: &Expr, post: &mut Post) -> SmallVec<[IntVar; 1]> {
-    const LARGE: u64 = 1 << 16;
-    const SPARSE: u64 = 64;
     let x = post.value(term);
-    let mut own = Vec::new();
-    if term.node().is_some() && post.store().size(x) > LARGE {
+    if term.node().is_some() && x.word().is_none() {
+        let mut own = Vec::new();
         term.variables(&mut own);
-        let assignments = own.iter().fold(SPARSE, |count, &x| count.saturating_mul(post.store().size(x)));
+        let assignments = own.iter().fold(1, |count: u64, &x| count.saturating_mul(post.store().size(x)));
         if assignments < post.store().size(x) {
             return own.into();
         }

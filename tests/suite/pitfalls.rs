@@ -399,3 +399,14 @@ fn a_hint_on_a_term_of_far_apart_values_still_ends() {
         assert_count(&model, 27u32);
     }
 }
+
+#[test]
+fn the_gaps_in_several_hinted_terms_do_not_multiply() {
+    let mut model = Model::new();
+    let mut quotient = || Expr::from(model.int([-9000, 1, 9000])).div_floor(model.int([-1, 1, 2]));
+    let on = (0..3).map(|_| quotient()).collect();
+    model.branch(Branch { on, pick: pleiad::Pick::InOrder, value: pleiad::Try::Min });
+    let mut solver = Solver::new(&model).method(Method::DepthFirst);
+    assert_eq!(solver.solutions().map(Result::unwrap).count(), 729);
+    assert!(solver.stats().nodes < 2000, "{:?}", solver.stats());
+}
