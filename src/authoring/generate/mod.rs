@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::Grade;
 use super::uniqueness::eraser::{Eraser, Need, Solved};
 use super::uniqueness::probe::Probe;
-use crate::definition::{ClueSet, Definition, Diagnostic, Drafter, Instance, Memory, Symmetry};
+use crate::definition::{Clue, ClueSet, Definition, Diagnostic, Drafter, Instance, Memory, Symmetry};
 use crate::kernel::Limits;
 use crate::model::Solution;
 use crate::solver::{Assuming, Outcome, Solver, Verdict};
@@ -177,25 +177,21 @@ impl<'d> Generator<'d> {
         rng: &mut Rng,
         so_far: &mut Option<Box<Generated>>,
     ) -> Result<Box<Generated>, Diagnostic> {
-        let (groups, solution) = (&trial.draft.removable(rng), &trial.ambiguity.solution);
-        let (mut gone, mut is_minimal, mut conflicts) = (Vec::new(), true, MOST_CONFLICTS);
-        let mut erase = |eraser: &mut Eraser| {
-            for (group, clues) in groups.iter().enumerate() {
-                let need = eraser.need(group, conflicts)?;
-                if need == Need::Unknown {
-                    (is_minimal, conflicts) = (false, LEAST_CONFLICTS.max(conflicts / 2));
-                }
-                let goes = need == Need::Spare
-                    && self.is_easy_enough(|| trial.clue_set.without(gone.iter().copied().chain(clues)))?;
-                eraser.settle(group, !goes);
-                gone.extend(clues.iter().filter(|_| goes));
-            }
-            Ok(())
-        };
-        let solved = Solved { clue_set: &trial.clue_set, instance: &trial.instance, solution, groups };
-        let erased = if groups.is_empty() { Ok(()) } else { Eraser::with(solved, &self.limits, &mut erase) };
-        let memory = trial.instance.unknowns().memorise(solution);
-        let puzzle = Generated::load(&trial.clue_set.without(gone.into_iter()), &memory, is_minimal && erased.is_ok())?;
+        let memory = trial.instance.unknowns().memorise(&trial.ambiguity.solution);
+        let (mut left, mut budget) = (trial.clue_set.clone(), Budget { conflicts: MOST_CONFLICTS, is_enough: true });
+        // Step by step, since clues that shape the model would keep all the others from sharing a solver.
+        let erased = trial.draft.removable(rng).iter().enumerate().try_for_each(|(step, groups)| {
+            let reloaded = (step > 0).then(|| Generated::load(&left, &memory, false)).transpose()?;
+            let (instance, solution) = match &reloaded {
+                Some(puzzle) => (&puzzle.instance, &puzzle.solution),
+                None => (&trial.instance, &trial.ambiguity.solution),
+            };
+            let mut gone = Vec::new();
+            let erased = self.erase(Solved { clue_set: &left, instance, solution, groups }, &mut budget, &mut gone);
+            left = left.without(gone.into_iter());
+            erased
+        });
+        let puzzle = Generated::load(&left, &memory, budget.is_enough && erased.is_ok())?;
         match erased.and_then(|()| puzzle.confirm(&self.limits)) {
             Ok(()) => Ok(puzzle),
             Err(error) => {
@@ -204,6 +200,29 @@ impl<'d> Generator<'d> {
             }
         }
     }
+
+    /// Adds to `gone` the clues of each group in turn that can be spared.
+    fn erase<'s>(&self, solved: Solved<'s>, budget: &mut Budget, gone: &mut Vec<&'s Clue>) -> Result<(), Diagnostic> {
+        Eraser::with(solved, &self.limits, |eraser| {
+            for (group, clues) in solved.groups.iter().enumerate() {
+                let need = eraser.need(group, budget.conflicts)?;
+                if need == Need::Unknown {
+                    *budget = Budget { conflicts: LEAST_CONFLICTS.max(budget.conflicts / 2), is_enough: false };
+                }
+                let goes = need == Need::Spare
+                    && self.is_easy_enough(|| solved.clue_set.without(gone.iter().copied().chain(clues)))?;
+                eraser.settle(group, !goes);
+                gone.extend(clues.iter().filter(|_| goes));
+            }
+            Ok(())
+        })
+    }
+}
+
+/// The dead ends that the check of one clue may take, and whether every check so far has made do with its share.
+struct Budget {
+    conflicts: u64,
+    is_enough: bool,
 }
 
 impl Generated {

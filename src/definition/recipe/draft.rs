@@ -53,14 +53,14 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    /// The groups of clues that may be taken away: those of each step after the last's, and otherwise in random order.
-    pub fn removable(&self, rng: &mut Rng) -> Vec<Vec<Clue>> {
+    /// For each step that has any, the groups of clues that may be taken away, in random order.
+    pub fn removable(&self, rng: &mut Rng) -> Vec<Vec<Vec<Clue>>> {
         let shuffled = |groups: &Rc<Vec<Vec<Clue>>>| {
             let mut groups = groups.to_vec();
             rng.shuffle(&mut groups);
             groups
         };
-        self.clues.iter().flat_map(shuffled).collect()
+        self.clues.iter().filter(|groups| !groups.is_empty()).map(shuffled).collect()
     }
 
     pub fn has_removable(&self) -> bool {
