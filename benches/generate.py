@@ -6,14 +6,13 @@ His are Debian's sgt-puzzles. Each side makes a series in one process on one thr
 
 import argparse
 import json
-import os
 import resource
 import subprocess
-from pathlib import Path
 from statistics import geometric_mean, median
 
-ROOT = Path(__file__).resolve().parent.parent
-PLEIAD = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "pleiad"
+from compare import build_pleiad, heading, row
+
+LEAST_PEER_MS = 400
 
 # The usual size, where that is not 10.
 SIZES = {"sudoku": 9, "jigsaw-sudoku": 9, "killer-sudoku": 9, "kenken": 6, "skyscrapers": 6}
@@ -53,20 +52,20 @@ def timed(command: list[str]) -> tuple[float, list[str]]:
     return 1000 * (spent() - before), lines
 
 
-def own_times(pleiad: str, genre: str, count: int, *options: str) -> list[float]:
+def own_times(pleiad: str, genre: str, count: int) -> list[float]:
     """The milliseconds that each puzzle took."""
     size = [] if genre == "magic-star" else ["-p", f"height={SIZES.get(genre, 10)}"]
     series = ["--seed", "1", "--limit", str(count), "--threads", "1", "--format", "json"]
-    total, lines = timed([pleiad, "generate", genre, *size, *series, *options])
+    total, lines = timed([pleiad, "generate", genre, *size, *series])
     seconds = [json.loads(line)["seconds"] for line in lines]
     return [total * share / sum(seconds) for share in seconds]
 
 
 def peer_time(program: str, settings: str, count: int) -> float:
+    """His programs load a window toolkit, so the series is lengthened until that is lost in it."""
     total, lines = timed([f"/usr/games/sgt-{program}", "--generate", str(count), f"{settings}#1"])
     assert len(lines) == count
-    # His programs load a window toolkit, which is no part of the work.
-    return (total - timed([f"/usr/games/sgt-{program}", "--version"])[0]) / count
+    return total / count if total >= LEAST_PEER_MS else peer_time(program, settings, 4 * count)
 
 
 def genres(pleiad: str) -> list[str]:
@@ -81,29 +80,29 @@ def figure(value: float) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pleiad", default=str(PLEIAD), help="the program; by default the release build")
+    parser.add_argument("--pleiad", help="the program to time (default: a release build)")
     parser.add_argument("--count", type=int, default=30, help="puzzles in a series")
     parser.add_argument("only", nargs="*", help="genres")
     arguments = parser.parse_args()
+    pleiad = arguments.pleiad or build_pleiad()
 
-    print("| Genre | Size | Median ms | Mean ms | Peer | Its easiest, ms | Ratio | Its hardest, ms | Ratio |")
-    print("|---|--:|--:|--:|---|--:|--:|--:|--:|")
+    heading("Genre", "Size", "Median ms", "Mean ms", "Peer", "Its easiest, ms", "Ratio", "Its hardest, ms", "Ratio")
     ratios: list[list[float]] = [[], []]
-    for genre in arguments.only or genres(arguments.pleiad):
-        times = own_times(arguments.pleiad, genre, arguments.count)
+    for genre in arguments.only or genres(pleiad):
+        times = own_times(pleiad, genre, arguments.count)
         mean = sum(times) / len(times)
-        row = [genre, "" if genre == "magic-star" else str(SIZES.get(genre, 10)), figure(median(times)), figure(mean)]
+        cells = [genre, "" if genre == "magic-star" else str(SIZES.get(genre, 10)), figure(median(times)), figure(mean)]
         if genre in PEERS:
             program, *levels = PEERS[genre]
             peer = {level: peer_time(program, level, arguments.count) for level in set(levels)}
-            row.append(program)
+            cells.append(program)
             for level, column in zip(levels, ratios):
                 column.append(peer[level] / mean)
-                row += [figure(peer[level]), f"{figure(column[-1])}x"]
-        print("|", " | ".join(row + [""] * (9 - len(row))), "|", flush=True)
+                cells += [figure(peer[level]), f"{figure(column[-1])}x"]
+        row(*cells, *[""] * (9 - len(cells)))
     if ratios[0]:
         easiest, hardest = (figure(geometric_mean(column)) for column in ratios)
-        print(f"| Geometric mean | | | | | | {easiest}x | | {hardest}x |")
+        row("Geometric mean", *[""] * 5, f"{easiest}x", "", f"{hardest}x")
 
 
 if __name__ == "__main__":
