@@ -124,7 +124,7 @@ impl Definition {
     ) -> Result<Drafter<'_>, Diagnostic> {
         let Some(recipe) = &self.program.recipe else {
             let refusal = Diagnostic::new(format!("{} has no `generate` field", self.name()));
-            return Err(refusal.with_help("`pleiad show sudoku --source` has one to start from"));
+            return Err(refusal.with_help("`pleiad new` prints one to start from"));
         };
         let recipe = recipe.as_ref().map_err(|fault| {
             fault.clone().with_help("this `generate` is inherited; write one that suits the variant")
