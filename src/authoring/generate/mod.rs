@@ -229,7 +229,8 @@ impl Generated {
     /// Its solution is in `memory`, so this takes no search, and no limit need stop it.
     fn load(clue_set: &ClueSet, memory: &Memory, is_minimal: bool) -> Result<Box<Self>, Diagnostic> {
         let limits = &Limits::default();
-        let (text, instance) = (clue_set.text(limits)?, clue_set.instance(limits)?);
+        let text = clue_set.text(limits)?;
+        let instance = clue_set.read(&text, limits)?;
         let mut probe = Probe::new(&instance, instance.model(), limits)?;
         probe.recall(&[memory]);
         let Assuming::Solved(solution) = probe.solve(&[], u64::MAX)? else { return Err(Diagnostic::new(UNSOUND)) };

@@ -79,7 +79,12 @@ impl ClueSet {
 
     /// It is read from the text, so that what is judged is what will be printed.
     pub fn instance(&self, limits: &Limits) -> Result<Instance, Diagnostic> {
-        Instance::new(&self.program, &self.params, Some(&Source::new("draft", self.text(limits)?)), limits)
+        self.read(&self.text(limits)?, limits)
+    }
+
+    /// As [`instance`](Self::instance), from the `text` that it has written.
+    pub fn read(&self, text: &str, limits: &Limits) -> Result<Instance, Diagnostic> {
+        Instance::new(&self.program, &self.params, Some(&Source::new("draft", text)), limits)
     }
 }
 
