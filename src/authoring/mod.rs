@@ -16,3 +16,6 @@ pub use hint::{Grade, Step, Walk, grade, hints};
 pub use switched::{Premise, Switched};
 pub use uniqueness::redundant::redundant_clues;
 pub use why::{Clash, Diagnosis, why};
+
+#[cfg(feature = "cli")]
+pub(crate) use uniqueness::{eraser::Solved, redundant::spare_clues};

@@ -9,7 +9,7 @@ use crate::solver::Assuming;
 
 /// An instance with one solution, and the groups of clues that might be spared.
 #[derive(Clone, Copy)]
-pub(in crate::authoring) struct Solved<'s> {
+pub(crate) struct Solved<'s> {
     pub clue_set: &'s ClueSet,
     pub instance: &'s Instance,
     pub solution: &'s Solution,

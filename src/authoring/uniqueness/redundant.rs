@@ -27,10 +27,20 @@ pub fn redundant_clues(instance: &Instance, limits: &Limits) -> Result<Outcome<O
         Outcome::Complete(_) => return Ok(Outcome::Complete(None)),
         Outcome::Stopped { why, .. } => return Ok(Outcome::Stopped { why, so_far: None }),
     };
-    let ((clue_set, groups), mut spare) = (instance.clue_set(), Vec::new());
+    let (clue_set, groups) = instance.clue_set();
+    let solved = Solved { clue_set: &clue_set, instance, solution: &solution, groups: &groups };
+    Ok(match spare_clues(solved, limits)? {
+        Outcome::Complete(spare) => Outcome::Complete(Some(spare)),
+        Outcome::Stopped { why, so_far } => Outcome::Stopped { why, so_far: Some(so_far) },
+    })
+}
+
+/// As [`redundant_clues`], for an instance that is already known to be unique.
+pub(crate) fn spare_clues(solved: Solved, limits: &Limits) -> Result<Outcome<Vec<InputClue>>, Diagnostic> {
+    let (Solved { instance, groups, .. }, mut spare) = (solved, Vec::new());
     // Each table by itself, since one that shapes the model would keep the others from sharing a solver.
     let searched = groups.chunk_by(|a, b| a[0].is_in_table_of(&b[0])).try_for_each(|groups| {
-        Eraser::with(Solved { clue_set: &clue_set, instance, solution: &solution, groups }, limits, |eraser| {
+        Eraser::with(Solved { groups, ..solved }, limits, |eraser| {
             for (group, clues) in groups.iter().enumerate() {
                 if eraser.need(group, u64::MAX)? == Need::Spare {
                     spare.push(instance.describe_clue(&clues[0]));
@@ -41,7 +51,7 @@ pub fn redundant_clues(instance: &Instance, limits: &Limits) -> Result<Outcome<O
     });
     spare.sort_by_key(|clue| clue.range.start);
     match searched {
-        Ok(()) => Ok(Outcome::Complete(Some(spare))),
-        Err(error) => error.stopped().map(|why| Outcome::Stopped { why, so_far: Some(spare) }).ok_or(error),
+        Ok(()) => Ok(Outcome::Complete(spare)),
+        Err(error) => error.stopped().map(|why| Outcome::Stopped { why, so_far: spare }).ok_or(error),
     }
 }

@@ -5,13 +5,13 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::Inquiry;
-use crate::authoring::{self, Deduction, Diagnosis, Effort, Grade, Premise, Step, Walk};
+use crate::authoring::{self, Deduction, Diagnosis, Effort, Grade, Premise, Solved, Step, Walk};
 use crate::cli::input::Input;
 use crate::definition::{Citation, Diagnostic, Drawing, InputClue, Source};
 use crate::kernel::{Limits, Stop};
 use crate::render::explanation::{Agreement, Cause, Clash, Explanation, Hint, Hints, Location};
-use crate::render::{self, Answer, Finding, Redundancy, SpareClue};
-use crate::solver::{Solver, Stats, Verdict};
+use crate::render::{Answer, Finding, Redundancy, SpareClue};
+use crate::solver::{Outcome, Solver, Stats, Verdict};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tool {
@@ -48,12 +48,13 @@ impl Inquiry<'_> {
     }
 
     pub fn redundant(&self, solver: &mut Solver, input: &Input, limits: &Limits) -> Found {
-        let answer = match self.check(solver)? {
-            Finding::Checked(render::Verdict::Unique(answer)) => answer,
-            other => return Ok(other),
+        let solution = match self.located(solver.check())? {
+            Outcome::Complete(Verdict::Unique(solution)) => solution,
+            other => return self.verdict(other),
         };
-        let (clues, stop) = authoring::redundant_clues(self.instance, limits)?.into_parts();
-        let clues = clues.unwrap_or_default();
+        let (answer, (clue_set, groups)) = (self.answer(&solution)?, self.instance.clue_set());
+        let solved = Solved { clue_set: &clue_set, instance: self.instance, solution: &solution, groups: &groups };
+        let (clues, stop) = authoring::spare_clues(solved, limits)?.into_parts();
         let cells: Vec<(i64, i64)> = clues.iter().filter_map(|clue| clue.point).collect();
         let picture = self.drawing.map(|drawing| drawing.highlighted(&cells, &[]));
         let spare = |InputClue { name, value, source, range, .. }| {
@@ -61,7 +62,7 @@ impl Inquiry<'_> {
             SpareClue { name, value, line, column }
         };
         let clues = clues.into_iter().map(spare).collect();
-        let has_optional_clues = !self.instance.clue_set().1.is_empty();
+        let has_optional_clues = !groups.is_empty();
         Ok(Finding::Redundant(Box::new(Redundancy { answer, clues, has_optional_clues, picture, stop })))
     }
 

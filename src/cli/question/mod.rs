@@ -116,8 +116,12 @@ impl Inquiry<'_> {
         })
     }
 
-    pub fn check(&self, solver: &mut Solver) -> Result<Finding, Diagnostic> {
-        Ok(Finding::Checked(match self.located(solver.check())? {
+    fn check(&self, solver: &mut Solver) -> Result<Finding, Diagnostic> {
+        self.verdict(self.located(solver.check())?)
+    }
+
+    fn verdict(&self, outcome: Outcome<Verdict>) -> Result<Finding, Diagnostic> {
+        Ok(Finding::Checked(match outcome {
             Outcome::Stopped { why, so_far } => {
                 return Ok(Finding::stopped(why, u64::from(!matches!(so_far, Verdict::None))));
             }
