@@ -9,6 +9,7 @@ mod post;
 mod shortcuts;
 mod solution;
 mod stand_in;
+mod verifier;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -32,6 +33,7 @@ pub use solution::Solution;
 pub(crate) use automaton::REJECTED;
 pub(crate) use error::panic_message;
 pub(crate) use lower::{Hint, Layout, Lowering};
+pub(crate) use verifier::Verifier;
 
 /// A constraint, and the condition under which it has to hold.
 #[derive(Clone)]
@@ -229,27 +231,5 @@ impl Model {
 
     pub(crate) fn is_helper(&self, x: IntVar) -> bool {
         self.helpers.contains(x.slot as usize)
-    }
-
-    /// The first constraint whose meaning `candidate` goes against.
-    pub(crate) fn first_broken(&self, candidate: &Solution) -> Result<Option<usize>, Error> {
-        let mut values = Vec::new();
-        for (index, Guarded { guard, constraint }) in self.constraints.iter().enumerate() {
-            let is_broken = || {
-                values.clear();
-                values.extend(constraint.scope().into_iter().map(|x| candidate.get(x)));
-                !constraint.is_satisfied(&values)
-            };
-            if candidate.evaluate(guard) == Some(1) && self.blame_panic(is_broken, || Some(index))? {
-                return Ok(Some(index));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Checks what a search takes for a solution.
-    pub(crate) fn verify(&self, solution: &Solution) -> Result<(), Error> {
-        let reason = "its propagator accepted values that `is_satisfied` rejects";
-        self.first_broken(solution)?.map_or(Ok(()), |index| Err(self.fault(index, reason.into())))
     }
 }

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use fastrand::Rng;
 use smallvec::SmallVec;
 
 use super::{Constraint, Error, Guarded, Model, Post, Solution};
@@ -33,6 +34,18 @@ impl Shortcut {
             after: after.into_iter().collect(),
         }
     }
+
+    fn literals(&self) -> impl Iterator<Item = BoolVar> {
+        self.flips.iter().filter_map(Expr::as_literal)
+    }
+
+    fn flip(&self, model: &Model, solution: &mut Solution) {
+        self.literals().for_each(|flip| solution.words[flip.slot as usize] ^= model.store.words[flip.slot as usize]);
+    }
+}
+
+fn all_hold(conditions: &[Expr], solution: &Solution) -> bool {
+    conditions.iter().all(|condition| solution.evaluate(condition).is_some_and(|value| value != 0))
 }
 
 /// The constraint that no shortcut can be taken.
@@ -73,13 +86,50 @@ impl Shortcuts {
 
     /// A solution of `model` that some shortcut turns into `solution`.
     pub fn undo_one(&self, model: &Model, solution: &Solution) -> Option<Solution> {
-        let holds = |condition: &Expr| solution.evaluate(condition).is_some_and(|value| value != 0);
-        let shortcut = self.0.iter().find(|shortcut| shortcut.after.iter().all(holds))?;
+        let shortcut = self.0.iter().find(|shortcut| all_hold(&shortcut.after, solution))?;
         let mut longer = solution.clone();
-        for flip in shortcut.flips.iter().filter_map(Expr::as_literal) {
-            longer.words[flip.slot as usize] ^= model.store.words[flip.slot as usize];
-        }
+        shortcut.flip(model, &mut longer);
         Some(longer)
+    }
+
+    /// Takes, or takes back, about half of the shortcuts that `solution` meets on the way. It says whether it met any.
+    pub fn shuffle(&self, model: &Model, solution: &mut Solution, rng: &mut Rng) -> bool {
+        let mut has_met = false;
+        for shortcut in self.0.iter() {
+            if all_hold(&shortcut.before, solution) || all_hold(&shortcut.after, solution) {
+                has_met = true;
+                if rng.bool() {
+                    shortcut.flip(model, solution);
+                }
+            }
+        }
+        has_met
+    }
+
+    /// A copy of `model` whose solutions have no shortcut but around a *focus*, and for each of `terms` the Boolean that
+    /// puts the focus there. Then the term keeps all its values, since the other shortcuts leave it as it is.
+    ///
+    /// The focus is one word, so a learned clause needs one literal for all the places at which it does not hold.
+    pub fn narrowed_around(&self, model: &Model, terms: &[Expr]) -> (Model, Vec<BoolVar>) {
+        let (mut narrowed, slots) = (model.clone(), model.store.words.len());
+        let focus = narrowed.int(0..64).word().expect("64 values fit a word");
+        narrowed.mark_helper(focus);
+        let mut foci_of_slot = vec![0; slots];
+        let on_term = |term: &Expr| {
+            let mut own = None;
+            term.for_each_variable(&mut |x| {
+                foci_of_slot[x.slot as usize] |= *own.get_or_insert(1 << (x.slot as usize * 64 / slots));
+            });
+            own.map_or(BoolVar::TRUE, |own| focus.among(own))
+        };
+        let on_terms = terms.iter().map(on_term).collect();
+        let unless_in_focus = |shortcut: &Shortcut| {
+            let foci = shortcut.literals().fold(0, |foci, flip| foci | foci_of_slot[flip.slot as usize]);
+            let before = shortcut.before.iter().cloned().chain([focus.among(!foci).into()]).collect();
+            Shortcut { before, ..shortcut.clone() }
+        };
+        narrowed.add(Self(self.0.iter().map(unless_in_focus).collect()));
+        (narrowed, on_terms)
     }
 }
 

@@ -101,6 +101,13 @@ impl Incremental<'_> {
         }
     }
 
+    /// Takes `low..=high` from `x` for good.
+    pub(crate) fn exclude(&mut self, x: IntVar, low: i64, high: i64) {
+        if self.failure.is_none() {
+            self.search.search.exclude(x, low, high);
+        }
+    }
+
     /// The Boolean "`x` is `value`", to assume or suggest. It is good only for this solver.
     pub(crate) fn equals(&mut self, x: IntVar, value: i64) -> BoolVar {
         if self.failure.is_some() { BoolVar::FALSE } else { self.search.search.equals(x, value) }

@@ -25,7 +25,7 @@ use num_bigint::BigUint;
 
 use crate::expr::Expr;
 use crate::kernel::Limits;
-use crate::model::{Error, Model, Shortcuts, Solution};
+use crate::model::{Error, Model, Shortcuts, Solution, Verifier};
 use run::{Run, WHOLE};
 use search::Task;
 use shard::Subproblem;
@@ -126,7 +126,7 @@ impl<'m> Solver<'m> {
             if let Some(first) = search.next()? {
                 *verdict = Verdict::Unique(first.clone());
                 let second = match shortcuts.and_then(|shortcuts| shortcuts.undo_one(model, &first)) {
-                    Some(longer) => model.verify(&longer).map(|()| Some(longer))?,
+                    Some(longer) => Verifier::default().verify(model, &longer).map(|()| Some(longer))?,
                     None => search.next()?,
                 };
                 if let Some(second) = second {

@@ -11,7 +11,7 @@ use super::shard::Atom;
 use super::{Method, Stats, choose};
 use crate::expr::Expr;
 use crate::kernel::{IntVar, Limits, Stop};
-use crate::model::{Error, Model, Solution};
+use crate::model::{Error, Model, Solution, Verifier};
 
 /// What a search is for.
 #[derive(Clone, Copy)]
@@ -172,13 +172,14 @@ pub(super) trait Search {
 pub(super) struct Checked<'m, S: ?Sized = dyn Search + 'm> {
     pub model: &'m Model,
     pub search: Box<S>,
+    verifier: Verifier,
     /// The solutions that its slices have come to.
     pub found: u64,
 }
 
 impl<'m, S: Search + ?Sized> Checked<'m, S> {
     pub fn new(model: &'m Model, search: Box<S>) -> Self {
-        Self { model, search, found: 0 }
+        Self { model, verifier: Verifier::default(), search, found: 0 }
     }
 
     pub fn tally(&self) -> Tally {
@@ -212,7 +213,7 @@ impl<'m, S: Search + ?Sized> Checked<'m, S> {
     /// The solution that the search is at.
     pub fn solution(&mut self) -> Result<Solution, Error> {
         let solution = Solution::new(self.model, self.search.words());
-        self.model.verify(&solution).map(|()| solution)
+        self.verifier.verify(self.model, &solution).map(|()| solution)
     }
 
     /// Goes on to the next solution, or pauses after so many more dead ends. A count passes over

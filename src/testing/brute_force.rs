@@ -2,7 +2,7 @@
 
 use super::Fault;
 use crate::kernel::{Form, State};
-use crate::model::{Model, Solution};
+use crate::model::{Model, Solution, Verifier};
 
 pub(super) const MOST_ASSIGNMENTS: u64 = 1 << 22;
 
@@ -23,7 +23,7 @@ pub(super) fn solutions(model: &Model) -> Result<Vec<Solution>, Fault> {
         }
         let fits = model.givens.iter().all(|&(x, value)| candidate.get(x) == value)
             && model.choices.iter().all(|holders| holders.iter().filter(|&&holder| candidate.get(holder)).count() == 1);
-        if fits && model.first_broken(&candidate)?.is_none() {
+        if fits && Verifier::default().first_broken(model, &candidate)?.is_none() {
             solutions.push(candidate.clone());
         }
     }

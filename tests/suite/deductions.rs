@@ -157,6 +157,21 @@ fn a_deduction_agrees_with_the_list_of_all_solutions() {
 }
 
 #[test]
+fn shortcuts_hide_no_candidate() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..40 {
+        let (height, width) = (rng.usize(3..=5), rng.usize(4..=6));
+        let mut cells = vec!["-"; height * width];
+        let ends = 2 * rng.usize(2..=3);
+        cells[..ends].copy_from_slice(&["1", "1", "2", "2", "3", "3"][..ends]);
+        rng.shuffle(&mut cells);
+        let rows: Vec<String> = cells.chunks(width).map(|row| row.join(" ")).collect();
+        let text = format!("{height} {width}\n{}\n", rows.join("\n"));
+        check_deduction(&text, &draft("numberlink", &text));
+    }
+}
+
+#[test]
 fn a_deduction_is_the_same_with_hints_for_the_search() {
     for (definition, _) in random_instances(30) {
         let hinted = definition.replacen("rules: [", r#"search: [Branch(on: "x")], rules: ["#, 1);

@@ -145,7 +145,7 @@ fn hundreds_of_queens_take_few_nodes() {
 
 #[test]
 fn taking_turns_finds_the_shortest_tour() {
-    const CITIES: usize = 9;
+    const CITIES: usize = 10;
     let mut rng = Rng::with_seed(1);
     let distance = [(); CITIES].map(|()| [(); CITIES].map(|()| rng.i64(10..100)));
     fn shortest(distance: &[[i64; CITIES]], at: usize, seen: u32) -> i64 {

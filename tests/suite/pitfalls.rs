@@ -264,7 +264,8 @@ fn a_solve_after_a_stop_is_as_good_as_a_fresh_one() {
 }
 
 /// Says that its variable is 1, with a propagator that does nothing or panics.
-struct Broken {
+#[derive(serde::Deserialize)]
+pub struct Broken {
     x: IntVar,
     panics: bool,
 }
@@ -303,6 +304,18 @@ fn a_wrong_or_panicking_propagator_is_named() {
                 result => assert!(matches!(result, Err(Error::Faulty { constraint: 0, name, .. }) if name == "Broken")),
             }
         }
+    }
+}
+
+#[test]
+fn a_wrong_propagator_is_caught_in_a_later_solution_whether_its_values_or_only_its_guard_changed() {
+    let mut model = Model::new();
+    let (on, x) = (model.bool(), model.bool());
+    model.add_when(on, Broken { x: x.view(), panics: false });
+    for earlier in [[on, x], [!on, !x]] {
+        let mut solver = Solver::new(&model).incremental().unwrap();
+        assert!(matches!(solver.solve(&earlier).unwrap().complete(), Some(pleiad::Assuming::Solved(_))));
+        assert!(matches!(solver.solve(&[on, !x]), Err(Error::Faulty { constraint: 0, .. })));
     }
 }
 

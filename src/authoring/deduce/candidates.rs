@@ -2,11 +2,12 @@
 
 use fastrand::Rng;
 
+use super::inquiry::Inquiry;
 use crate::authoring::effort::{Effort, Rounds};
 use crate::expr::Expr;
-use crate::kernel::{Domain, IntVar, Ranges};
+use crate::kernel::{Domain, Ranges};
 use crate::model::{Error, Solution};
-use crate::solver::{Assuming, Incremental};
+use crate::solver::Assuming;
 
 /// Each candidate takes a solution of its own to show, so of a term with more only the two ends are sought.
 const MOST_CANDIDATES: u64 = 1000;
@@ -43,25 +44,29 @@ impl Candidates {
         }
     }
 
-    pub fn note(&mut self, solution: &Solution) {
+    /// Takes in the values of `solution`, and says how many of them are new.
+    pub fn note(&mut self, solution: &Solution) -> u64 {
+        let mut gain = 0;
         for &term in &self.open {
             let seen = &mut self.seen[term];
             if let Some(value) = solution.evaluate(&self.terms[term]).filter(|&value| !seen.contains(value)) {
                 *seen = seen.union(&Ranges::between(value, value));
                 self.counts[term] += 1;
+                gain += 1;
             }
         }
+        gain
     }
 
-    /// Finds which terms have one value, however long that takes. `variables` are the solver's for the terms.
-    pub fn settle(&mut self, solver: &mut Incremental, variables: &[IntVar]) -> Result<(), Error> {
-        self.roam(solver, variables, 1)?;
-        let mut unsettled: Vec<usize> = (0..variables.len()).collect();
-        let mut rounds = Rounds::new(solver.stats().conflicts, Effort::Exhaustive);
+    /// Finds which terms have one value, however long that takes.
+    pub fn settle(&mut self, inquiry: &mut Inquiry) -> Result<(), Error> {
+        self.roam(inquiry, 1)?;
+        let mut unsettled: Vec<usize> = (0..self.terms.len()).collect();
+        let mut rounds = Rounds::new(inquiry.solver.stats().conflicts, Effort::Exhaustive);
         while !unsettled.is_empty() {
             for term in std::mem::take(&mut unsettled) {
-                for gap in solver.values(variables[term]).without(&self.seen[term]).0 {
-                    if self.counts[term] == 1 && self.ask(solver, variables[term], gap, rounds.patience)?.is_none() {
+                for gap in inquiry.values(term).without(&self.seen[term]).0 {
+                    if self.counts[term] == 1 && self.ask(inquiry, term, gap, rounds.patience)?.is_none() {
                         unsettled.push(term);
                         break;
                     }
@@ -69,29 +74,29 @@ impl Candidates {
             }
             rounds.advance();
         }
-        for (term, &x) in variables.iter().enumerate().filter(|&(term, _)| self.counts[term] > 1) {
-            self.doubtful[term] = solver.values(x).without(&self.seen[term]);
+        for term in (0..self.terms.len()).filter(|&term| self.counts[term] > 1) {
+            self.doubtful[term] = inquiry.values(term).without(&self.seen[term]);
         }
         self.open.retain(|&term| !self.doubtful[term].is_empty());
         Ok(())
     }
 
     /// Goes on to the doubtful values of the others.
-    pub fn refine(&mut self, solver: &mut Incremental, variables: &[IntVar], effort: Effort) -> Result<(), Error> {
-        self.roam(solver, variables, MOST_CANDIDATES)?;
+    pub fn refine(&mut self, inquiry: &mut Inquiry, effort: Effort) -> Result<(), Error> {
+        self.roam(inquiry, MOST_CANDIDATES)?;
         let mut gaps: Vec<Gap> = Vec::new();
         self.open.iter().for_each(|&term| gaps.extend(self.doubtful[term].0.iter().map(|&run| (term, run))));
-        let mut rounds = Rounds::new(solver.stats().conflicts, effort);
+        let mut rounds = Rounds::new(inquiry.solver.stats().conflicts, effort);
         while !gaps.is_empty() {
             gaps.reverse();
             let mut postponed = Vec::new();
             while let Some((term, run)) = gaps.pop() {
-                let Some(patience) = rounds.allowance(solver.stats().conflicts) else {
+                let Some(patience) = rounds.allowance(inquiry.solver.stats().conflicts) else {
                     postponed.clear();
                     break;
                 };
                 let Some(run) = self.next_run(term, run, &mut gaps) else { continue };
-                match self.ask(solver, variables[term], run, patience)? {
+                match self.ask(inquiry, term, run, patience)? {
                     Some(true) => gaps.push((term, run)),
                     Some(false) => self.doubtful[term] = self.doubtful[term].without(&Ranges::between(run.0, run.1)),
                     None => postponed.extend(halves(run).map(|half| (term, half))),
@@ -107,8 +112,8 @@ impl Candidates {
     /// Steers searches towards unseen values of all the small terms that have shown up to `most`, while that pays.
     ///
     /// A question about one value changes the last solution only nearby, and yet costs a pass over the whole board.
-    fn roam(&mut self, solver: &mut Incremental, variables: &[IntVar], most: u64) -> Result<(), Error> {
-        let mut rng = Rng::with_seed(0);
+    fn roam(&mut self, inquiry: &mut Inquiry, most: u64) -> Result<(), Error> {
+        let (Inquiry { solver, variables, .. }, mut rng) = (inquiry, Rng::with_seed(0));
         loop {
             let mut wishes = Vec::new();
             for &term in self.open.iter().filter(|&&term| self.counts[term] <= most) {
@@ -123,12 +128,11 @@ impl Candidates {
             }
             rng.shuffle(&mut wishes);
             solver.suggest(&wishes);
-            let (shown, conflicts) = (self.counts.iter().sum::<u64>(), solver.stats().conflicts);
+            let conflicts = solver.stats().conflicts;
             let Assuming::Solved(solution) = solver.solve_within(&[], wishes.len() as u64)?.or_stop()? else {
                 return Ok(());
             };
-            self.note(&solution);
-            let (gain, cost) = (self.counts.iter().sum::<u64>() - shown, solver.stats().conflicts - conflicts);
+            let (gain, cost) = (self.note(&solution), solver.stats().conflicts - conflicts);
             if gain <= 2 + cost * STEPS_OF_A_CONFLICT / variables.len() as u64 {
                 return Ok(());
             }
@@ -149,18 +153,18 @@ impl Candidates {
         runs.first().copied()
     }
 
-    /// Whether some solution has `x` within `run`, if that is found out within `patience` dead ends.
+    /// Whether some solution has `term` within `run`, if that is found out within `patience` dead ends.
     fn ask(
         &mut self,
-        solver: &mut Incremental,
-        x: IntVar,
+        inquiry: &mut Inquiry,
+        term: usize,
         run: (i64, i64),
         patience: u64,
     ) -> Result<Option<bool>, Error> {
-        let wanted = solver.between(x, run.0, run.1);
-        Ok(match solver.solve_within(&wanted, patience)?.or_stop()? {
+        Ok(match inquiry.ask(term, run, patience)? {
             Assuming::Solved(solution) => {
                 self.note(&solution);
+                inquiry.wander(solution, |near| self.note(near) > 0)?;
                 Some(true)
             }
             Assuming::Clash(_) => Some(false),

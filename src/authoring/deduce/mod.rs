@@ -1,13 +1,15 @@
 //! What all solutions agree on, and the candidates that are left elsewhere.
 
 mod candidates;
+mod inquiry;
 
 use self::candidates::Candidates;
+use self::inquiry::Inquiry;
 use super::Effort;
 use crate::definition::{Content, Fact, Instance, Standing};
 use crate::expr::Expr;
 use crate::kernel::{Domain, Limits, Ranges};
-use crate::model::{Error, Model};
+use crate::model::{Error, Model, Shortcuts};
 use crate::solver::{Outcome, Solver, Stats, Verdict};
 
 /// What the solutions of an instance have in common. After a stop it holds only the solutions that were seen.
@@ -57,7 +59,7 @@ pub fn deduce_terms(
     })
 }
 
-/// The plain check has shortcuts that a search under assumptions lacks, and most instances need nothing more.
+/// The plain check may choose its method, and most instances need nothing more.
 pub(super) fn check(
     instance: &Instance,
     limits: &Limits,
@@ -87,21 +89,15 @@ impl Deduction {
         let mut candidates = Candidates::new(terms.cloned().collect());
         match &self.verdict {
             Verdict::None => return Ok(()),
-            Verdict::Unique(solution) => candidates.note(solution),
-            Verdict::Multiple(first, second) => [first, second].into_iter().for_each(|seen| candidates.note(seen)),
+            Verdict::Unique(solution) => _ = candidates.note(solution),
+            Verdict::Multiple(first, second) => [first, second].into_iter().for_each(|seen| _ = candidates.note(seen)),
         }
         // The answers of a unique solution leave its helpers open, and `extra` may mention those.
         let model = instance.model();
         let needs_helpers = extra.iter().any(|term| model.mentions_helper(term));
         let is_multiple = matches!(self.verdict, Verdict::Multiple(..));
         if needs_helpers || is_multiple && !self.list_all(model, &mut candidates, limits)? {
-            let (mut solver, variables) =
-                Solver::new(model).limits(limits.clone()).incremental_showing(&candidates.terms)?;
-            let result = candidates.settle(&mut solver, &variables);
-            let result = result
-                .and_then(|()| effort.map_or(Ok(()), |effort| candidates.refine(&mut solver, &variables, effort)));
-            self.stats = self.stats.then(solver.stats());
-            result?;
+            self.inquire(model, &mut candidates, effort, limits)?;
         }
 
         let mut found = candidates.seen.iter().zip(&candidates.doubtful);
@@ -126,6 +122,26 @@ impl Deduction {
         Ok(())
     }
 
+    /// Asks one solver for the values that have not been seen.
+    fn inquire(
+        &mut self,
+        model: &Model,
+        candidates: &mut Candidates,
+        effort: Option<Effort>,
+        limits: &Limits,
+    ) -> Result<(), Error> {
+        let shortcuts = Shortcuts::of(model)?;
+        let narrowed = shortcuts.as_ref().map(|shortcuts| shortcuts.narrowed_around(model, &candidates.terms));
+        let (searched, focus) = narrowed.as_ref().map_or((model, &[][..]), |(narrowed, focus)| (narrowed, focus));
+        let (solver, variables) =
+            Solver::new(searched).limits(limits.clone()).incremental_showing(&candidates.terms)?;
+        let mut inquiry = Inquiry { solver, variables, model, shortcuts: shortcuts.as_ref(), focus };
+        let result = candidates.settle(&mut inquiry);
+        let result = result.and_then(|()| effort.map_or(Ok(()), |effort| candidates.refine(&mut inquiry, effort)));
+        self.stats = self.stats.then(inquiry.solver.stats());
+        result
+    }
+
     /// Whether it could note every solution. A model with hints for its search is one that learning does badly on.
     fn list_all(&mut self, model: &Model, candidates: &mut Candidates, limits: &Limits) -> Result<bool, Error> {
         const MOST_SOLUTIONS: u64 = 10_000;
@@ -134,7 +150,7 @@ impl Deduction {
             return Ok(false);
         }
         let mut solver = Solver::new(model).limits(limits.clone()).threads(1);
-        let is_all = solver.visit(MOST_SOLUTIONS, MOST_CONFLICTS, |solution| candidates.note(solution));
+        let is_all = solver.visit(MOST_SOLUTIONS, MOST_CONFLICTS, |solution| _ = candidates.note(solution));
         self.stats = self.stats.then(solver.stats());
         is_all
     }

@@ -62,17 +62,19 @@ impl Database {
         clause
     }
 
-    /// A restart is due when the clauses being learned are worse than usual.
-    pub fn is_restart_due(&self, level: usize) -> bool {
-        let is_stuck = self.conflicts >= self.last_restart + super::restart_gap(32, level)
-            && self.recent_glue > 1.1 * self.usual_glue;
-        is_stuck || self.conflicts >= self.next_reduction
+    /// Whether the clauses being learned are worse than usual, so that a restart is due.
+    pub fn is_stuck(&self, level: usize) -> bool {
+        self.conflicts >= self.last_restart + super::restart_gap(32, level) && self.recent_glue > 1.1 * self.usual_glue
+    }
+
+    pub fn is_reduction_due(&self) -> bool {
+        self.conflicts >= self.next_reduction
     }
 
     /// The engine is back at its root, with nothing to propagate.
     pub fn restart(&mut self, engine: &mut Engine) {
         self.last_restart = self.conflicts;
-        if self.conflicts < self.next_reduction {
+        if !self.is_reduction_due() {
             return;
         }
         self.interval += 300;

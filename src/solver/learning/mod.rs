@@ -99,6 +99,7 @@ impl Learning {
         let shared = self.prefix.assume(assumptions);
         self.backtrack(shared);
         self.clash.clear();
+        self.target = Target::default();
         if self.stage == Stage::AtSolution {
             self.stage = Stage::Searching;
         }
@@ -122,6 +123,12 @@ impl Learning {
             [fact] => self.is_refuted |= self.engine.store.set(fact).is_err(),
             _ => self.forbidden.push(literals.iter().map(|&literal| !literal).collect()),
         }
+    }
+
+    /// Takes `low..=high` from `x`, for good.
+    pub fn exclude(&mut self, x: IntVar, low: i64, high: i64) {
+        self.backtrack(0);
+        self.is_refuted |= self.engine.store.remove_range(x, low, high).is_err();
     }
 
     /// The Boolean "`x` is `value`", which is made now if `x` is wide.
@@ -238,6 +245,12 @@ impl Learning {
         self.engine.store.reason = fact.reason;
         self.engine.store.set(fact.literal)?;
         self.engine.propagate()
+    }
+
+    fn takes_restart(&mut self) -> bool {
+        let level = self.engine.store.level();
+        self.database.is_reduction_due()
+            || if self.target.is_aiming() { self.target.takes_restart(level) } else { self.database.is_stuck(level) }
     }
 
     /// Goes back to the root, and reduces the clauses there unless that has facts to take in first.
@@ -357,10 +370,7 @@ impl Search for Learning {
                 Ok(()) if self.is_refuted => return Ok(Step::Exhausted),
                 Ok(()) if self.stats.conflicts >= conflict_limit => return Ok(Step::Paused),
                 Ok(()) if self.held.has_undone() => self.held.next_undone().map_or(Ok(()), |fact| self.establish(fact)),
-                Ok(())
-                    if self.database.is_restart_due(self.engine.store.level())
-                        || self.target.takes_restart(self.engine.store.level()) =>
-                {
+                Ok(()) if self.takes_restart() => {
                     self.restart();
                     Ok(())
                 }
@@ -377,7 +387,7 @@ impl Search for Learning {
                     assumption => match assumption.or_else(|| self.choose()) {
                         Some(literal) => self.decide(literal),
                         None => {
-                            self.stage = Stage::AtSolution;
+                            (self.stage, self.target) = (Stage::AtSolution, Target::default());
                             return Ok(Step::Solution);
                         }
                     },

@@ -29,7 +29,7 @@ use num_bigint::BigUint;
 use super::search::Progress;
 use super::{Method, Stats};
 use crate::kernel::{Limits, Meter, Stop};
-use crate::model::{Error, Model, Solution};
+use crate::model::{Error, Model, Solution, Verifier};
 use expand::Failure;
 use forecast::Forecast;
 use parts::Parts;
@@ -156,7 +156,9 @@ impl<'m> Sweep<'m> {
         pass.plan().steps.iter().zip(drawn).for_each(|(step, value)| values[step.variable.slot as usize] = value);
         let solution = root.solution(values, rng);
         let reason = "its automaton accepted values that `is_satisfied` rejects";
-        root.model.first_broken(&solution)?.map_or(Ok(solution), |index| Err(root.model.fault(index, reason.into())))
+        Verifier::default()
+            .first_broken(root.model, &solution)?
+            .map_or(Ok(solution), |index| Err(root.model.fault(index, reason.into())))
     }
 
     /// By the latest forecast, which [`run`](Self::run) renews as it goes.
