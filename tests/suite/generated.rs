@@ -137,6 +137,40 @@ fn redundant_clues_are_those_that_can_be_dropped() {
 }
 
 #[test]
+fn redundant_clues_are_found_where_rules_reach_them_through_a_list() {
+    let (definition, mut spare_in_all) = (built_in("skyscrapers"), 0);
+    for seed in 0..trials(4) {
+        // A given more leaves some of the margins spare.
+        let puzzle = make(&sized(&definition, 5, 5), seed);
+        let answer = answers(&definition, &puzzle.text);
+        let text = with_token(&puzzle.text, (6, 2), grid(&answer[0])[2][2]);
+        let is_spare = |&clue: &(usize, usize)| answers(&definition, &with_token(&text, clue, "-")) == answer;
+        let expected: Vec<_> = numbers(&text).into_iter().filter(is_spare).collect();
+        let found = redundant_clues(&read(&definition, &text), &Limits::default()).unwrap().found().unwrap();
+        let place = |start: usize| {
+            (text[..start].matches('\n').count() - 1, text[..start].rsplit('\n').next().unwrap().len() / 2)
+        };
+        assert_eq!(found.iter().map(|clue| place(clue.range.start)).collect::<Vec<_>>(), expected, "{text}");
+        spare_in_all += expected.iter().filter(|&&(row, _)| row < 4).count();
+    }
+    assert!(spare_in_all > 0);
+}
+
+#[test]
+fn a_pick_that_is_redone_keeps_its_other_false_values() {
+    // Only a board that is all walls is unique, so each wall that is gained has to stay.
+    let definition = parse(
+        r#"Puzzle(
+            input: [Line("{height} {width}"), Grid(["x", "{open:-}"])],
+            board: Square(),
+            variables: {"lit": Bool("keys(open)")},
+            generate: [Params({"height": 5, "width": 5}), Pick(name: "open", over: "cells", from: "[false, true, true]")],
+        )"#,
+    );
+    assert_eq!(make(&Generator::new(&definition), 1).text, format!("5 5\n{}", "x x x x x\n".repeat(5)));
+}
+
+#[test]
 fn clues_have_the_symmetry_that_is_asked_for() {
     type Image = fn((usize, usize)) -> (usize, usize);
     let images: [(Symmetry, Image); 4] = [

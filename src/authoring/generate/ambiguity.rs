@@ -32,13 +32,21 @@ pub(super) struct Ambiguity {
     horizon: Option<Spot>,
 }
 
+/// What a revised draft has to match.
+#[derive(Clone, Copy)]
+pub(super) struct Bar {
+    horizon: Option<Spot>,
+    /// The most that it may have within the horizon.
+    forks: usize,
+}
+
 impl Ambiguity {
-    /// `None` if no solution was found, or if it has more forks than `rival` within the horizon of that.
+    /// `None` if no solution was found, or if it does not pass the `bar`.
     /// The solution is one near `memories`.
     pub fn measure(
         instance: &Instance,
         memories: &[&Memory],
-        rival: Option<&Self>,
+        mut bar: Option<Bar>,
         limits: &Limits,
     ) -> Result<Option<Self>, Diagnostic> {
         let mut probe = Probe::new(instance, instance.model(), limits)?;
@@ -51,10 +59,10 @@ impl Ambiguity {
         // What propagation gets from the earlier answers is no fork.
         let (mut path, mut forks) = (probe.solver.decided_assumptions(), Vec::new());
         let guesses = path.iter().map(|fact| places[fact]).collect();
-        let (mut rival, mut horizon) = (rival, None);
+        let mut horizon = None;
         while let Some(fact) = path.pop() {
             let place = places[&fact];
-            if let Some(passed) = rival.take_if(|rival| Some(place) < rival.horizon) {
+            if let Some(passed) = bar.take_if(|bar| Some(place) < bar.horizon) {
                 horizon = passed.horizon.filter(|_| forks.len() > FEW);
             }
             if Some(place) < horizon {
@@ -65,20 +73,25 @@ impl Ambiguity {
             path.pop();
             match answer {
                 Assuming::Clash(_) => continue,
-                _ if rival.is_some_and(|rival| forks.len() == rival.forks.len()) => return Ok(None),
+                _ if bar.is_some_and(|bar| forks.len() == bar.forks) => return Ok(None),
                 Assuming::Solved(other) => forks.push(differences(instance, &solution, &other)),
                 Assuming::Unknown => forks.push(vec![place]),
             }
-            if rival.is_none() && forks.len() == ENOUGH {
+            if bar.is_none() && forks.len() == ENOUGH {
                 horizon = Some(place);
             }
         }
-        Ok(Some(Self { solution, forks, guesses, horizon: rival.map_or(horizon, |rival| rival.horizon) }))
+        Ok(Some(Self { solution, forks, guesses, horizon: bar.map_or(horizon, |bar| bar.horizon) }))
     }
 
-    /// Whether it has come nearer to being unique than `earlier`, against which it was measured.
-    pub fn improves_on(&self, earlier: &Self) -> bool {
-        self.forks.len() < earlier.forks.len() || self.horizon < earlier.horizon
+    /// The less this is, the nearer the draft is to being unique.
+    pub fn distance(&self) -> (Option<Spot>, usize) {
+        (self.horizon, self.forks.len())
+    }
+
+    /// The bar for a revision that may have `slack` more forks.
+    pub fn bar(&self, slack: usize) -> Bar {
+        Bar { horizon: self.horizon, forks: self.forks.len() + slack }
     }
 }
 

@@ -152,13 +152,14 @@ impl<'d> Generator<'d> {
         let Some(trial) = repairer.repair(trial, rng)? else {
             return Ok(Err("its drafts could not be made unique".into()));
         };
-        let Some(wanted) = self.grade else { return self.thin(&trial, rng, so_far).map(Ok) };
+        let Some(wanted) = self.grade else { return self.thin(trial, rng, so_far).map(Ok) };
         // Erasing clues only makes a puzzle harder.
-        let easiest = if trial.draft.has_removable() { Grade::Easy } else { wanted };
+        let has_removable = trial.draft.has_removable();
+        let easiest = if has_removable { Grade::Easy } else { wanted };
         if let Some(trial) = repairer.regrade(trial, easiest..=wanted, rng)? {
             // What a stop leaves is of no known grade.
-            let puzzle = self.thin(&trial, rng, &mut None)?;
-            if graded(&puzzle.instance, wanted, &self.limits)? == Some(wanted) {
+            let puzzle = self.thin(trial, rng, &mut None)?;
+            if !has_removable || graded(&puzzle.instance, wanted, &self.limits)? == Some(wanted) {
                 return Ok(Ok(puzzle));
             }
         }
@@ -173,25 +174,24 @@ impl<'d> Generator<'d> {
 
     fn thin(
         &self,
-        trial: &Trial,
+        trial: Trial,
         rng: &mut Rng,
         so_far: &mut Option<Box<Generated>>,
     ) -> Result<Box<Generated>, Diagnostic> {
-        let memory = trial.instance.unknowns().memorise(&trial.ambiguity.solution);
-        let (mut left, mut budget) = (trial.clue_set.clone(), Budget { conflicts: MOST_CONFLICTS, is_enough: true });
+        let Trial { draft, mut clue_set, instance, ambiguity } = trial;
+        let memory = instance.unknowns().memorise(&ambiguity.solution);
+        let mut puzzle =
+            Box::new(Generated { text: instance.text()?, instance, solution: ambiguity.solution, is_minimal: false });
+        let mut budget = Budget { conflicts: MOST_CONFLICTS, is_enough: true };
         // Step by step, since clues that shape the model would keep all the others from sharing a solver.
-        let erased = trial.draft.removable(rng).iter().enumerate().try_for_each(|(step, groups)| {
-            let reloaded = (step > 0).then(|| Generated::load(&left, &memory, false)).transpose()?;
-            let (instance, solution) = match &reloaded {
-                Some(puzzle) => (&puzzle.instance, &puzzle.solution),
-                None => (&trial.instance, &trial.ambiguity.solution),
-            };
-            let mut gone = Vec::new();
-            let erased = self.erase(Solved { clue_set: &left, instance, solution, groups }, &mut budget, &mut gone);
-            left = left.without(gone.into_iter());
+        let erased = draft.removable(rng).iter().try_for_each(|groups| {
+            let (Generated { instance, solution, .. }, mut gone) = (&*puzzle, Vec::new());
+            let erased = self.erase(Solved { clue_set: &clue_set, instance, solution, groups }, &mut budget, &mut gone);
+            clue_set = clue_set.without(gone.into_iter());
+            puzzle = Generated::load(&clue_set, &memory)?;
             erased
         });
-        let puzzle = Generated::load(&left, &memory, budget.is_enough && erased.is_ok())?;
+        puzzle.is_minimal = budget.is_enough && erased.is_ok();
         match erased.and_then(|()| puzzle.confirm(&self.limits)) {
             Ok(()) => Ok(puzzle),
             Err(error) => {
@@ -227,7 +227,7 @@ struct Budget {
 
 impl Generated {
     /// Its solution is in `memory`, so this takes no search, and no limit need stop it.
-    fn load(clue_set: &ClueSet, memory: &Memory, is_minimal: bool) -> Result<Box<Self>, Diagnostic> {
+    fn load(clue_set: &ClueSet, memory: &Memory) -> Result<Box<Self>, Diagnostic> {
         let limits = &Limits::default();
         let text = clue_set.text(limits)?;
         let instance = clue_set.read(&text, limits)?;
@@ -235,7 +235,7 @@ impl Generated {
         probe.recall(&[memory]);
         let Assuming::Solved(solution) = probe.solve(&[], u64::MAX)? else { return Err(Diagnostic::new(UNSOUND)) };
         drop(probe);
-        Ok(Box::new(Self { text, instance, solution, is_minimal }))
+        Ok(Box::new(Self { text, instance, solution, is_minimal: false }))
     }
 
     /// Checks it as a user would, with nothing carried over from its making.

@@ -5,10 +5,13 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use super::ambiguity::Ambiguity;
+use super::ambiguity::{Ambiguity, Bar};
 use crate::authoring::{Grade, grade};
 use crate::definition::{ClueSet, Diagnostic, Draft, Drafter, Instance, Memory, Setback, Spot};
 use crate::kernel::Limits;
+
+/// One change in so many may add a fork. Without that, the last fork of a draft often takes hundreds of changes.
+const SLACK_ONCE_IN: u32 = 8;
 
 /// A draft that has a solution.
 pub(super) struct Trial {
@@ -97,16 +100,16 @@ impl<'r> Repairer<'r> {
         }
     }
 
-    /// It fails if `draft` has no solution, or is more ambiguous than `rival`.
+    /// It fails if `draft` has no solution, or does not pass the `bar`.
     fn examine(
         &self,
         draft: Draft,
         earlier: &Memory,
-        rival: Option<&Ambiguity>,
+        bar: Option<Bar>,
     ) -> Result<Result<Trial, (Draft, Instance)>, Diagnostic> {
         let clue_set = self.drafter.clue_set(&draft);
         let instance = clue_set.instance(self.limits)?;
-        Ok(match Ambiguity::measure(&instance, &[&draft.intention(), earlier], rival, self.limits)? {
+        Ok(match Ambiguity::measure(&instance, &[&draft.intention(), earlier], bar, self.limits)? {
             Some(ambiguity) => Ok(Trial { draft, clue_set, instance, ambiguity }),
             None => Err((draft, instance)),
         })
@@ -114,13 +117,16 @@ impl<'r> Repairer<'r> {
 
     /// A revision of `trial` that has one solution, unless it stalls.
     pub fn repair(&mut self, mut trial: Trial, rng: &mut Rng) -> Result<Option<Trial>, Diagnostic> {
-        let mut patience = Patience::default();
+        let (mut patience, mut nearest) = (Patience::default(), trial.ambiguity.distance());
         while let Some(fork) = rng.choice(&trial.ambiguity.forks) {
             let Some(record) = self.choose(rng).filter(|_| patience.lasts()) else { return Ok(None) };
             let spot = rng.choice(fork).copied().unwrap_or(Spot::ANYWHERE);
-            let Some(revised) = self.revise(&trial, record, spot, rng)? else { continue };
-            if revised.ambiguity.improves_on(&trial.ambiguity) {
-                self.records[record].gains += 1;
+            let slack = usize::from(rng.u32(..SLACK_ONCE_IN) == 0);
+            let Some(revised) = self.revise(&trial, record, spot, slack, rng)? else { continue };
+            let distance = revised.ambiguity.distance();
+            self.records[record].gains += u64::from(distance < trial.ambiguity.distance());
+            if distance < nearest {
+                nearest = distance;
                 patience.renew();
             }
             trial = revised;
@@ -147,7 +153,7 @@ impl<'r> Repairer<'r> {
                 let Some(record) = self.choose(rng).filter(|_| patience.lasts()) else { return Ok(None) };
                 let spots = if is_too_hard && rng.bool() { &trial.ambiguity.guesses } else { &anywhere };
                 let spot = rng.choice(spots).copied().unwrap_or(Spot::ANYWHERE);
-                let Some(revised) = self.revise(&trial, record, spot, rng)? else { continue };
+                let Some(revised) = self.revise(&trial, record, spot, 0, rng)? else { continue };
                 match revised.ambiguity.guesses.len().cmp(&guesses) {
                     Ordering::Equal => {}
                     change if change.is_lt() == is_too_hard => patience.renew(),
@@ -158,13 +164,20 @@ impl<'r> Repairer<'r> {
         }
     }
 
-    fn revise(&mut self, trial: &Trial, record: usize, spot: Spot, rng: &mut Rng) -> Result<Option<Trial>, Diagnostic> {
+    fn revise(
+        &mut self,
+        trial: &Trial,
+        record: usize,
+        spot: Spot,
+        slack: usize,
+        rng: &mut Rng,
+    ) -> Result<Option<Trial>, Diagnostic> {
         self.records[record].tries += 1;
         let Ok(draft) = self.drafter.revise(&trial.draft, self.records[record].step, spot, rng)? else {
             return Ok(None);
         };
         let earlier = trial.instance.unknowns().memorise(&trial.ambiguity.solution);
-        self.examine(draft, &earlier, Some(&trial.ambiguity)).map(Result::ok)
+        self.examine(draft, &earlier, Some(trial.ambiguity.bar(slack))).map(Result::ok)
     }
 
     /// A step, the likelier the more often it has helped.

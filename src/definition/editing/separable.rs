@@ -1,14 +1,13 @@
 //! Which givens and statements each clue is behind, where dropping a clue does no more than drop those.
 //!
 //! That is so if a table is only ever a `given`, or what a rule's `each` starts with, and the rule reads
-//! it only at that key. One model can then stand for the instance under any choice of its clues.
+//! it only at that key. The `each` may also start with lists that are made in that way. One model can then stand for the instance under any choice of its clues.
 
 use rustc_hash::FxHashMap;
 
 use super::clue_set::Clue;
 use crate::definition::eval::{GO_ON, Machine};
 use crate::definition::program::globals::{BOARD, Globals, Role};
-use crate::definition::program::rule::Rule;
 use crate::definition::syntax::{Node, Op, Target};
 use crate::definition::value::{Operator, Value};
 use crate::definition::{Instance, Statement};
@@ -26,10 +25,7 @@ impl Instance {
         let numbered =
             groups.iter().enumerate().flat_map(|(group, clues)| clues.iter().map(move |clue| (clue.clone(), group)));
         let group_of: FxHashMap<Clue, usize> = numbered.collect();
-        let find = |tables: &[usize], key: &Value| {
-            tables.iter().find_map(|&table| group_of.get(&Clue { table, key: key.clone() }).copied())
-        };
-        let mut reach = Reach::new(self, group_of.keys().map(|clue| clue.table));
+        let mut reach = Reach::new(self, group_of);
         let mut effects = vec![Effects::default(); groups.len()];
         if reach.global(BOARD) {
             return None;
@@ -43,21 +39,14 @@ impl Instance {
             for (position, fixing) in
                 self.built.builder.givens.iter().enumerate().filter(|given| given.1.global == global)
             {
-                let group = fixing.key.as_ref().and_then(|key| find(&tables, key));
+                let group = fixing.key.as_ref().and_then(|key| reach.group(&tables, key));
                 group.into_iter().for_each(|group| effects[group].givens.push(position));
             }
         }
-        let mut owners: Vec<Vec<Option<usize>>> = Vec::new();
+        let mut owners: Vec<Owners> = Vec::new();
         for rule in &self.program.rules {
-            let (tables, mut groups) = (reach.bindings_from(rule)?, Vec::new());
-            if !tables.is_empty() {
-                let mut note = |machine: &mut Machine| {
-                    groups.push(find(&tables, &machine.locals()[0]));
-                    GO_ON
-                };
-                _ = self.machine().for_each(&rule.each, &mut note).ok()?;
-            }
-            owners.push(groups);
+            let is_reached = rule.meaning().any(|node| reach.node(node));
+            owners.push(if is_reached { reach.bindings(&rule.each, rule.meaning().skip(1))? } else { Owners::new() });
         }
         for statement in self.statements() {
             if let Some(&Some(group)) = owners[statement.rule].get(statement.binding) {
@@ -68,20 +57,28 @@ impl Instance {
     }
 }
 
+/// For each binding of a loop, or each item of a list: the group of clues that it comes of, if any.
+type Owners = Vec<Option<usize>>;
+
 /// What some tables have a bearing on, other than through `given`.
 struct Reach<'i> {
     instance: &'i Instance,
     globals: &'i Globals,
+    group_of: FxHashMap<Clue, usize>,
     /// By global, once it is known.
     is_reached: Vec<Option<bool>>,
 }
 
 impl<'i> Reach<'i> {
-    fn new(instance: &'i Instance, tables: impl Iterator<Item = usize>) -> Self {
+    fn new(instance: &'i Instance, group_of: FxHashMap<Clue, usize>) -> Self {
         let globals = &instance.program.globals;
         let mut is_reached = vec![None; globals.len()];
-        tables.for_each(|table| is_reached[table] = Some(true));
-        Self { instance, globals, is_reached }
+        group_of.keys().for_each(|clue| is_reached[clue.table] = Some(true));
+        Self { instance, globals, group_of, is_reached }
+    }
+
+    fn group(&self, tables: &[usize], key: &Value) -> Option<usize> {
+        tables.iter().find_map(|&table| self.group_of.get(&Clue { table, key: key.clone() }).copied())
     }
 
     fn global(&mut self, global: usize) -> bool {
@@ -113,9 +110,7 @@ impl<'i> Reach<'i> {
         match (&node.op, &node.operands[..]) {
             _ if !self.node(node) => Some(Vec::new()),
             (Op::Compare(_), [table, other]) if !self.node(other) => Some(vec![self.table(table)?]),
-            (Op::Arithmetic(operators), operands)
-                if operators.iter().all(|operator| matches!(operator, Operator::Add)) =>
-            {
+            (Op::Arithmetic(operators), operands) if are_additions(operators) => {
                 let size = |node: &Node| Some(self.instance.machine().eval(node).ok()?.table().ok()?.keys().len());
                 let is_disjoint = operands.iter().map(size).sum::<Option<usize>>()? == size(node)?;
                 let tables: Vec<Vec<usize>> =
@@ -126,15 +121,47 @@ impl<'i> Reach<'i> {
         }
     }
 
-    /// The tables whose keys `rule` goes through, if it reads the tables nowhere but at that key.
-    fn bindings_from(&mut self, rule: &Rule) -> Option<Vec<usize>> {
-        let mut nodes = rule.meaning();
-        if !rule.meaning().any(|node| self.node(node)) {
-            return Some(Vec::new());
+    /// The owners of the bindings of `clauses`, unless `rest`, which is all after the first, reads another's clue.
+    fn bindings<'n>(&mut self, clauses: &[Node], mut rest: impl Iterator<Item = &'n Node>) -> Option<Owners> {
+        let (Node { op: Op::For(target), operands, .. }, inner) = clauses.split_first()? else { return None };
+        let machine = &mut self.instance.machine();
+        let items: Vec<Value> = machine.eval(&operands[0]).ok()?.items().ok()?.collect();
+        let of_items = match (target, self.keys_from(&operands[0])) {
+            (&Target::Slot(slot), Some(tables)) if !tables.is_empty() => {
+                let is_separable = rest.all(|node| self.reads_only_at(node, slot));
+                is_separable.then(|| items.iter().map(|key| self.group(&tables, key)).collect())?
+            }
+            _ if rest.any(|node| self.node(node)) => return None,
+            _ => self.items(&operands[0]).filter(|owners| owners.len() == items.len())?,
+        };
+        let mut owners = Owners::new();
+        for (item, owner) in items.into_iter().zip(of_items) {
+            let mut note = |_: &mut Machine| {
+                owners.push(owner);
+                GO_ON
+            };
+            _ = machine.bind(target, item).and_then(|()| machine.for_each(inner, &mut note)).ok()?;
         }
-        let first = nodes.next().filter(|first| matches!(first.op, Op::For(Target::Slot(0))))?;
-        let tables = self.keys_from(&first.operands[0]).filter(|tables| !tables.is_empty())?;
-        nodes.all(|node| self.reads_only_at(node, 0)).then_some(tables)
+        Some(owners)
+    }
+
+    /// The owners of the items of the list `node`.
+    fn items(&mut self, node: &Node) -> Option<Owners> {
+        match (&node.op, &node.operands[..]) {
+            _ if !self.node(node) => match self.instance.machine().eval(node).ok()? {
+                Value::List(list) => Some(vec![None; list.len()]),
+                _ => None,
+            },
+            (&Op::Global(global), _) => match &self.globals[global].role {
+                Role::Define(body) => self.items(body),
+                _ => None,
+            },
+            (Op::ListFor, [clauses @ .., _]) => self.bindings(clauses, node.operands[1..].iter()),
+            (Op::Arithmetic(operators), lists) if are_additions(operators) => {
+                lists.iter().map(|list| self.items(list)).collect::<Option<Vec<_>>>().map(|owners| owners.concat())
+            }
+            _ => None,
+        }
     }
 
     /// Whether `node` reads the tables only at the local name in `slot`.
@@ -153,4 +180,8 @@ impl<'i> Reach<'i> {
         };
         is_own_part_sound && node.operands.iter().all(|operand| self.reads_only_at(operand, slot))
     }
+}
+
+fn are_additions(operators: &[Operator]) -> bool {
+    operators.iter().all(|operator| matches!(operator, Operator::Add))
 }

@@ -83,7 +83,12 @@ impl Recipe {
                 Action::Require(Scope::new(names.globals).expression(that)?, says.string()?.into())
             }
             "Pick" => Action::Pick(Pick::parse(ron, names)?),
-            "Rooms" => Action::Rooms(Rooms::parse(ron, names)?),
+            "Rooms" => {
+                // As a step of their own, the options are not worked out again for each change to the rooms.
+                let (rooms, options) = Rooms::parse(ron, names)?;
+                self.steps.push(Step { action: Action::Let(rooms.options, options), span });
+                Action::Rooms(rooms)
+            }
             "Clues" => Action::Clues(Clues::parse(ron, names)?),
             "Solve" | "Sketch" => Action::Sketch(Sketch::parse(ron, kind == "Solve", names, registry)?),
             _ => {

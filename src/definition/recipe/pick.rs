@@ -18,6 +18,8 @@ pub(super) struct Pick {
     global: usize,
     from: Node,
     over: Option<Over>,
+    /// Whether it makes a table of the input, which leaves out the keys that have `false` or `none`.
+    is_sparse: bool,
     pub symmetry: Option<Symmetry>,
 }
 
@@ -27,7 +29,14 @@ impl Pick {
         let scope = &mut Scope::new(names.globals);
         let over = over.map(|over| Over::parse(over, scope)).transpose()?;
         let from = scope.expression(from)?;
-        Ok(Self { global: names.assign(name)?, from, over, symmetry: Symmetry::parse(symmetry)? })
+        let global = names.assign(name)?;
+        Ok(Self {
+            global,
+            from,
+            over,
+            is_sparse: names.input.reads_table(global),
+            symmetry: Symmetry::parse(symmetry)?,
+        })
     }
 
     pub fn nodes(&self) -> Vec<&Node> {
@@ -56,12 +65,8 @@ impl Pick {
                 continue;
             }
             over.bind(key, machine)?;
-            match self.choose(
-                earlier.and_then(|table| table.get(key)),
-                redone.as_ref() == Some(&leader),
-                machine,
-                turn,
-            )? {
+            let earlier = earlier.and_then(|table| table.get(key).or(self.is_sparse.then_some(&Value::None)));
+            match self.choose(earlier, redone.as_ref() == Some(&leader), machine, turn)? {
                 Some(value) => values.push(value),
                 None => return Ok(None),
             }
@@ -78,7 +83,11 @@ impl Pick {
         turn: &mut Turn,
     ) -> Result<Option<Value>> {
         let options: Rc<List> = machine.constant_items(&self.from)?;
-        if !is_redone && earlier.is_some_and(|earlier| options.position(earlier).is_some()) {
+        let was_left_out = self.is_sparse && earlier == Some(&Value::None);
+        let earlier = earlier.filter(|earlier| options.position(earlier).is_some());
+        let earlier =
+            earlier.or_else(|| options.items().iter().find(|&option| was_left_out && *option == Value::Bool(false)));
+        if !is_redone && earlier.is_some() {
             return Ok(earlier.cloned());
         }
         let others: Vec<&Value> = options.items().iter().filter(|&option| Some(option) != earlier).collect();

@@ -9,9 +9,10 @@ use fastrand::Rng;
 use super::draft::Turn;
 use super::names::Names;
 use crate::definition::eval::Machine;
-use crate::definition::fault::{At, Result, fail};
+use crate::definition::fault::{At, Result, Span, fail};
 use crate::definition::file::tree::Ron;
-use crate::definition::syntax::{Node, Scope, Target};
+use crate::definition::program::globals::Role;
+use crate::definition::syntax::{Node, Op, Scope, Target};
 use crate::definition::value::{List, Value};
 use plan::{Plan, Room};
 
@@ -24,8 +25,9 @@ const STIRS: usize = 4;
 pub(super) struct Rooms {
     global: usize,
     origin: Origin,
-    /// The sizes, the shapes or the rooms to start from.
-    options: Node,
+    /// The global that has the sizes, the shapes or the rooms to start from, and where those are written.
+    pub options: usize,
+    span: Span,
     /// A condition on one room, which is its only local name.
     fits: Option<Node>,
 }
@@ -38,7 +40,8 @@ enum Origin {
 }
 
 impl Rooms {
-    pub fn parse(ron: &Ron, names: &mut Names) -> Result<Self> {
+    /// Also gives the expression for its options.
+    pub fn parse(ron: &Ron, names: &mut Names) -> Result<(Self, Node)> {
         let ([name], [sizes, shapes, start, fits]) = ron.fields(["name"], ["sizes?", "shapes?", "start?", "fits?"])?;
         let (origin, options) = match (sizes, shapes, start) {
             (Some(sizes), None, None) => (Origin::Sizes, sizes),
@@ -50,21 +53,22 @@ impl Rooms {
         let options = scope.expression(options)?;
         scope.bind(&[(name.string()?, name.span)])?;
         let fits = scope.optional(fits)?;
-        Ok(Self { global: names.assign(name)?, origin, options, fits })
+        let (global, span) = (names.assign(name)?, options.span);
+        Ok((Self { global, origin, options: names.globals.add_unnamed(span, Role::Input), span, fits }, options))
     }
 
     pub fn nodes(&self) -> Vec<&Node> {
-        self.fits.iter().chain([&self.options]).collect()
+        self.fits.iter().collect()
     }
 
     /// `None` if no way to cut the board was found.
     pub fn run(&self, machine: &mut Machine, turn: &mut Turn) -> Result<Option<(usize, Value)>> {
-        let options = machine.constant_items(&self.options)?;
+        let options = machine.constant_items(&Node::leaf(Op::Global(self.options), self.span))?;
         let is_sound = |option: &Value| match self.origin {
             Origin::Sizes => option.size().map(drop),
             _ => option.items()?.try_for_each(|cell| cell.point().map(drop)),
         };
-        options.items().iter().try_for_each(is_sound).at(self.options.span)?;
+        options.items().iter().try_for_each(is_sound).at(self.span)?;
         let (earlier, spot) = (turn.earlier(self.global).cloned(), turn.spot);
         let plan = Plan::new(machine.board()?)?;
         let mut cutter = Cutter { rooms: self, options, plan, machine, rng: turn.rng };
@@ -118,7 +122,7 @@ impl Cutter<'_, '_> {
     fn start(&mut self) -> Result<bool> {
         for shape in self.options.clone().items() {
             let Some(room) = self.plan.free_room(shape) else {
-                fail!(at self.rooms.options.span, "the rooms to start from have to be on the board, and may not overlap");
+                fail!(at self.rooms.span, "the rooms to start from have to be on the board, and may not overlap");
             };
             self.plan.add(room);
         }
