@@ -50,6 +50,12 @@ fn too_large() -> Vec<(String, &'static str)> {
         (required("[p] < [q]"), ITEMS),
         (required("len(holding(regions({c: 0 for c in cells}) + {N: [range(10 ** 9)]}, S)) > 0"), "100000000 items"),
         (r#"variables: {"x": OneOf(over: "range(4000)", values: "range(4000)")}"#.into(), "10000000 variables"),
+        (
+            r#"variables: {"x": OneOf(over: "range(2000)", values: "range(3000)"), "y": Bool("range(9)")},
+            helpers: {"z": OneOf(over: "range(2000)", values: "range(3000)")}"#
+                .into(),
+            "10000000 variables",
+        ),
         (r#"board: Square(2001, 2000), variables: {"x": Bool("cells")}"#.into(), "4000000 cells"),
     ]
 }
@@ -77,6 +83,9 @@ fn the_command_line_names_the_limit_and_the_line() {
         folder.write("p.ron", format!("Puzzle({fields})"));
         confined(&folder, "count p.ron").exits(2).says(limit).says("p.ron:");
     }
+    let tables: String = (0..12).map(|name| format!(r#""x{name}": Bool("range(10 ** 6)"),"#)).collect();
+    folder.write("p.ron", format!("Puzzle(variables: {{{tables}}})"));
+    confined(&folder, "count p.ron").exits(2).says("10000000 variables").says("p.ron:");
     confined(&folder, "count sudoku /dev/zero").exits(2).says("64 MiB");
 }
 

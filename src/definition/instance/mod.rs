@@ -273,6 +273,7 @@ fn read(
 }
 
 fn build(program: &Program, mut machine: Machine, sources: &Sources) -> Result<Built> {
+    machine.builder.expected = [&program.answers[..], &program.helpers].concat();
     for &global in program.answers.iter().chain(&program.helpers) {
         machine.global(global)?;
     }

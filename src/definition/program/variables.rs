@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::definition::eval::{GO_ON, Machine};
+use crate::definition::eval::{GO_ON, MANY, Machine};
 use crate::definition::fault::{At, Fault, Result, Span, fail};
 use crate::definition::file::tree::Ron;
 use crate::definition::input::Clues;
@@ -24,6 +24,8 @@ pub(in crate::definition) struct Builder {
     pub empty_domain: Option<(usize, Option<Value>)>,
     /// The globals whose variables have been made, in that order.
     pub declared: Vec<usize>,
+    /// The globals whose variables are sure to be made, until those have been counted ahead.
+    pub expected: Vec<usize>,
     variables: usize,
     pub terms: usize,
     /// The latest graph that a rule asked for. The next rule often asks for the same.
@@ -142,24 +144,14 @@ impl Declaration {
             machine.builder.declared.push(global);
             return Ok(variable);
         };
-        let keys = over.keys(machine)?;
-        VARIABLES.check(machine.builder.variables + keys.len())?;
-        let mut all_options = Vec::new();
-        match &over.names {
-            Some(names) if !matches!(self.kind, Kind::Bool) => {
-                for key in keys.items() {
-                    machine.bind(names, key.clone())?;
-                    all_options.push(self.options(machine)?);
-                }
-            }
-            _ => all_options.push(self.options(machine)?),
+        let (keys, all_options, total) = self.plan(over, machine.builder.variables, machine)?;
+        if total >= MANY {
+            foresee(global, total, machine)?;
         }
         if let Some((key, _)) = keys.items().iter().zip(&all_options).find(|(_, options)| options.is_empty()) {
             machine.builder.empty_domain.get_or_insert_with(|| (global, Some(key.clone())));
         }
         let options = |position: usize| all_options.get(position).unwrap_or(&all_options[0]);
-        let count = (0..keys.len()).map(|position| options(position).variables());
-        VARIABLES.check(count.fold(machine.builder.variables, usize::saturating_add))?;
         let variables = List::try_from_iter((0..keys.len()).map(|position| self.make(options(position), machine)))?;
         keys.items()
             .iter()
@@ -183,6 +175,25 @@ impl Declaration {
             }
         }
         Ok(Table::new(keys, variables, Absent::Zero).into())
+    }
+
+    /// The keys of a table, the options of each or the one for all, and how many variables that makes with the `earlier`.
+    fn plan(&self, over: &Over, earlier: usize, machine: &mut Machine) -> Result<(Rc<List>, Vec<Options>, usize)> {
+        let keys = over.keys(machine)?;
+        VARIABLES.check(earlier + keys.len())?;
+        let mut all_options = Vec::new();
+        match &over.names {
+            Some(names) if !matches!(self.kind, Kind::Bool) => {
+                for key in keys.items() {
+                    machine.bind(names, key.clone())?;
+                    all_options.push(self.options(machine)?);
+                }
+            }
+            _ => all_options.push(self.options(machine)?),
+        }
+        let counts = all_options.iter().cycle().take(keys.len()).map(Options::variables);
+        let total = VARIABLES.check(counts.fold(earlier, usize::saturating_add))?;
+        Ok((keys, all_options, total))
     }
 
     fn options(&self, machine: &mut Machine) -> Result<Options> {
@@ -234,6 +245,25 @@ impl Declaration {
             single => read(single),
         }
     }
+}
+
+/// Fails if the tables that are still to come would pass the limit, before `current`, which makes `total`, takes the memory.
+#[cold]
+fn foresee(current: usize, mut total: usize, machine: &mut Machine) -> Result<()> {
+    for global in std::mem::take(&mut machine.builder.expected) {
+        let (globals, world, mut uses) = (machine.globals, machine.world(), Vec::new());
+        let Some(declaration @ Declaration { over: Some(over), .. }) = globals[global].declaration() else { continue };
+        declaration.shaping_nodes().into_iter().for_each(|node| _ = node.find_uses(0, &mut uses));
+        let waits = uses.iter().any(|used| globals[used.global].varies && world.get(used.global).is_none());
+        if global != current && world.get(global).is_none() && !waits {
+            // A range need not be listed to be counted.
+            if let (Value::Range(keys), []) = (machine.eval(&over.keys)?, &over.filters[..]) {
+                VARIABLES.check(total.saturating_add(keys.items().len())).at(globals[global].span)?;
+            }
+            total = declaration.plan(over, total, machine).at(globals[global].span)?.2;
+        }
+    }
+    Ok(())
 }
 
 /// Tells the model where a variable lies, if its key is a point or an edge.
