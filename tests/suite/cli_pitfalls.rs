@@ -1,8 +1,12 @@
 //! The cases of `pitfalls`, written as definitions and put to the command line under every method.
 
-use pleiad::Method;
+use std::process::ExitCode;
 
-use crate::command::{Folder, Ran};
+use pleiad::Method;
+use pleiad::definition::Registry;
+
+use crate::command::{Folder, PLEIAD, Ran};
+use crate::pitfalls::Broken;
 
 fn puzzle(fields: &str) -> Folder {
     Folder::new().with("p.ron", format!("Puzzle({fields})"))
@@ -149,4 +153,52 @@ fn a_propagation_that_creeps_is_stopped() {
     let rules = r#"rules: [Require("x < y"), Require("y < x or p"), Require("y < x or not p")]"#;
     let folder = puzzle(&format!(r#"variables: {{{variables} "p": Bool()}}, {rules}"#));
     assert_eq!(folder.run("solve p.ron --memory 4M --timeout 60 --format json").exits(3).json()[0]["by"], "memory");
+}
+
+#[test]
+fn a_second_solve_and_one_after_a_stop_are_as_good_as_the_first() {
+    let folder = puzzle(
+        r#"input: [Line("{top}")], variables: {"x": Int(0, "top"), "y": Int(0, "top"), "p": Bool()},
+        rules: [Require("x < y"), Require(each: "side in [p, not p]", when: "top > 9", that: "y < x or side")]"#,
+    );
+    let batch = format!("5\n5\n{}\n5\n", 10i64.pow(18));
+    let records = folder.feed("solve p.ron --lines --memory 4M --threads 1 --format json", batch).exits(3).json();
+    let [first, second, stopped, last] = &records[..] else { panic!("{records:?}") };
+    assert_eq!([&first["status"], &stopped["by"]], ["solved", "memory"]);
+    assert_eq!([&second["answer"], &last["answer"]], [&first["answer"]; 2]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_million_cell_snake_needs_no_deep_stack() {
+    let folder = puzzle(
+        r#"board: Square(1000, 1000),
+        variables: {"on": Bool(over: "c in cells if c.row % 2 == 0 or c.col == (999 if c.row % 4 == 1 else 0)",
+                               given: "{point(0, 0): true, point(999, 0): true}")},
+        rules: [Connected("on")]"#,
+    );
+    let script = r#"ulimit -s 2048 && exec "$0" count p.ron"#;
+    Ran::from(folder.program("sh").args(["-c", script, PLEIAD]).output().unwrap()).exits(0).prints("1\n");
+}
+
+/// To read what a program with the rule `Broken` prints, the test runs itself again as that program.
+#[test]
+fn a_wrong_or_panicking_propagator_is_named() {
+    const ARGUMENTS: &str = "PLEIAD_WITH_BROKEN";
+    if let Ok(arguments) = std::env::var(ARGUMENTS) {
+        let mut registry = Registry::standard();
+        let status = pleiad::cli::run_with(registry.constraint::<Broken>("Broken").unwrap(), arguments.split(' '));
+        std::process::exit((0..=3).find(|&code| ExitCode::from(code) == status).unwrap().into());
+    }
+    for panics in [false, true] {
+        let folder = puzzle(&format!(r#"variables: {{"x": Int(0, 1)}}, rules: [Broken(x: "x", panics: {panics})]"#));
+        for arguments in ["count --method depth-first --threads 2", "check --method learning", "solve --all", "deduce"]
+        {
+            let mut itself = folder.program(std::env::current_exe().unwrap().to_str().unwrap());
+            itself.args(["--exact", "cli_pitfalls::a_wrong_or_panicking_propagator_is_named", "--nocapture"]);
+            let ran = Ran::from(itself.env(ARGUMENTS, format!("{arguments} p.ron --format json")).output().unwrap());
+            let stdout = ran.exits(2).says("`Broken`").says("p.ron:1:").stdout;
+            assert!(stdout.contains(r#""status":"error""#) && !stdout.contains(r#""count""#), "{stdout}");
+        }
+    }
 }
