@@ -80,7 +80,8 @@ impl Post<'_> {
 
     /// A learned clause can then say "three of these ten", where it would need a clause for each three.
     fn count_by_subtotals(&mut self, literals: &[BoolVar], at_least: i64, at_most: i64) {
-        let parts = literals.chunks(literals.len().isqrt().min(63));
+        // With many short parts, the ways to share out the total take over from the ways to fill a part.
+        let parts = literals.chunks(literals.len().isqrt().clamp(16, 63));
         let subtotals: Vec<IntVar> = parts.map(|part| self.value(&Expr::sum(part.iter().copied()))).collect();
         self.enforce(BoolVar::TRUE, &Expr::sum(subtotals).among(at_least..=at_most), true);
     }
