@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::kernel::{BoolVar, IntVar, Ranges};
+use crate::kernel::{BoolVar, IntVar, Limits, Ranges};
 use crate::model::{Error, Model, Shortcuts, Solution, Verifier};
 use crate::solver::{Assuming, Incremental};
 
@@ -13,6 +13,7 @@ pub(super) struct Inquiry<'i> {
     /// By term.
     pub variables: Vec<IntVar>,
     pub model: &'i Model,
+    pub limits: &'i Limits,
     pub shortcuts: Option<&'i Shortcuts>,
     /// By term: what to assume for the model to keep all its values. See [`Shortcuts::narrowed_around`].
     pub focus: &'i [BoolVar],
@@ -43,6 +44,7 @@ impl Inquiry<'_> {
         let Some(shortcuts) = self.shortcuts else { return Ok(()) };
         let (mut rng, mut idle) = (Rng::with_seed(0), 0);
         while idle < MOST_IDLE_SHUFFLES && shortcuts.shuffle(self.model, &mut solution, &mut rng) {
+            self.limits.check(0)?;
             idle += 1;
             if is_new(&solution) {
                 Verifier::default().verify(self.model, &solution)?;

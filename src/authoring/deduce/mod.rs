@@ -135,7 +135,7 @@ impl Deduction {
         let (searched, focus) = narrowed.as_ref().map_or((model, &[][..]), |(narrowed, focus)| (narrowed, focus));
         let (solver, variables) =
             Solver::new(searched).limits(limits.clone()).incremental_showing(&candidates.terms)?;
-        let mut inquiry = Inquiry { solver, variables, model, shortcuts: shortcuts.as_ref(), focus };
+        let mut inquiry = Inquiry { solver, variables, model, limits, shortcuts: shortcuts.as_ref(), focus };
         let result = candidates.settle(&mut inquiry);
         let result = result.and_then(|()| effort.map_or(Ok(()), |effort| candidates.refine(&mut inquiry, effort)));
         self.stats = self.stats.then(inquiry.solver.stats());
