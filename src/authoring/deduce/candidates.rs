@@ -113,6 +113,10 @@ impl Candidates {
     ///
     /// A question about one value changes the last solution only nearby, and yet costs a pass over the whole board.
     fn roam(&mut self, inquiry: &mut Inquiry, most: u64) -> Result<(), Error> {
+        // Most wishes would be for detours, which a search that takes shortcuts cannot grant.
+        if inquiry.shortcuts.is_some() {
+            return Ok(());
+        }
         let (Inquiry { solver, variables, .. }, mut rng) = (inquiry, Rng::with_seed(0));
         loop {
             let mut wishes = Vec::new();

@@ -136,6 +136,9 @@ impl Deduction {
         let (solver, variables) =
             Solver::new(searched).limits(limits.clone()).incremental_showing(&candidates.terms)?;
         let mut inquiry = Inquiry { solver, variables, model, limits, shortcuts: shortcuts.as_ref(), focus };
+        if let Verdict::Multiple(first, _) = &self.verdict {
+            inquiry.wander(first.clone(), |near| candidates.note(near) > 0)?;
+        }
         let result = candidates.settle(&mut inquiry);
         let result = result.and_then(|()| effort.map_or(Ok(()), |effort| candidates.refine(&mut inquiry, effort)));
         self.stats = self.stats.then(inquiry.solver.stats());
