@@ -53,12 +53,12 @@ impl AllDifferent {
 
 /// Gives `visit` the places of each two terms that may be equal, and the condition that they are not.
 fn rivals(terms: &[Expr], mut visit: impl FnMut(usize, usize, Expr)) {
-    let constants: Vec<Option<i64>> = terms.iter().map(Expr::as_constant).collect();
-    for (second, b) in constants.iter().enumerate() {
-        for (first, a) in constants[..second].iter().enumerate() {
-            if a == b || a.is_none() || b.is_none() {
-                visit(first, second, terms[first].clone().differs(&terms[second]));
-            }
+    // The variables come first, and then the constants, with equal ones side by side.
+    let mut order: Vec<(Option<i64>, usize)> = terms.iter().map(Expr::as_constant).zip(0..).collect();
+    order.sort_unstable();
+    for (at, &(a, first)) in order.iter().enumerate() {
+        for &(_, second) in order[at + 1..].iter().take_while(|&&(b, _)| a.is_none() || a == b) {
+            visit(first, second, terms[first].clone().differs(&terms[second]));
         }
     }
 }

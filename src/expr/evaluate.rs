@@ -49,19 +49,24 @@ impl Expr {
     /// The value, or `None` if it is undefined or no `i64`.
     ///
     /// `value_of` is asked for each occurrence of a variable, in the order of [`variables`](Self::variables).
+    #[inline]
     pub fn evaluate(&self, value_of: &mut impl FnMut(IntVar) -> i64) -> Option<i64> {
-        self.evaluate_wide(value_of)?.try_into().ok()
+        match &self.0 {
+            Tree::Leaf(x) => Some(x.as_constant().unwrap_or_else(|| value_of(*x))),
+            Tree::Node(node) => Self::evaluate_node(&node.op, &node.args, value_of)?.try_into().ok(),
+        }
     }
 
     #[inline]
     pub(crate) fn evaluate_wide(&self, value_of: &mut impl FnMut(IntVar) -> i64) -> Option<i128> {
         match &self.0 {
-            Tree::Leaf(x) => Some(x.as_constant().unwrap_or_else(|| value_of(*x)).into()),
+            Tree::Leaf(_) => self.evaluate(value_of).map(i128::from),
             Tree::Node(node) => Self::evaluate_node(&node.op, &node.args, value_of),
         }
     }
 
     /// Nothing here stops early, since every variable has to be asked for.
+    #[inline(never)]
     fn evaluate_node(op: &Op, args: &[Expr], value_of: &mut impl FnMut(IntVar) -> i64) -> Option<i128> {
         let mut values = args.iter().map(|arg| arg.evaluate_wide(value_of));
         let both = |join: fn(i128, i128) -> i128| move |a: Option<i128>, b: Option<i128>| Some(join(a?, b?));

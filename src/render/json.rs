@@ -25,6 +25,10 @@ struct TerminalSafe;
 
 impl Formatter for TerminalSafe {
     fn write_string_fragment<W: Write + ?Sized>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+        // The characters below a space have been escaped already, and most text has none past `~`.
+        if fragment.bytes().all(|byte| byte <= b'~') {
+            return writer.write_all(fragment.as_bytes());
+        }
         let mut rest = fragment;
         while let Some((at, active)) = rest.char_indices().find(|&(_, character)| is_active(character)) {
             write!(writer, "{}\\u{:04x}", &rest[..at], u32::from(active))?;

@@ -58,12 +58,20 @@ pub fn answer(registry: &Registry, job: &Job, question: Question, console: &mut 
 
     let format = console.format;
     let is_alone = !is_batch && !params.has_ranges();
+    if !is_alone {
+        keep_freed_memory();
+    }
     let (opening, may_exit) = (if is_alone { opening } else { Duration::ZERO }, is_alone && console.may_exit);
     let examiner =
         Examiner { definition, job, question, params: &params, interrupt, format, is_batch, opening, may_exit };
     // A stream of solutions cannot be held back, and a draw depends on the memory that it has.
     let may_overlap = !is_alone && !matches!(question, Question::Each { .. } | Question::Random { .. });
     Ok(pool::answer(&examiner, requests, if may_overlap { job.search.threads() } else { 1 }, console)?)
+}
+
+/// glibc hands the memory of each instance back to the system, only to ask for it again, until it has seen a block this large.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }
 
 /// Opens the puzzle within the time limit, which only a file can be long enough to need.

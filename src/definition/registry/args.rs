@@ -329,8 +329,10 @@ impl Machine<'_> {
     ) -> Result<()> {
         let other = self.each_value_for(Purpose::Keep, node, &mut |value| {
             all.push(convert(value)?);
-            budget::need(all.len() * size_of::<T>());
-            ITEMS.check(all.len()).and(GO_ON)
+            if all.len() == all.capacity() {
+                budget::need(2 * all.len() * size_of::<T>());
+            }
+            if all.len() as u64 > ITEMS.most { Err(ITEMS.exceeded()) } else { GO_ON }
         })?;
         match other {
             Some(Value::Choice(_)) => {

@@ -82,8 +82,16 @@ impl Addresses {
         if let Self::Hashed(numbers) = self { numbers.capacity() * size_of::<(Value, u32)>() } else { 0 }
     }
 
-    #[inline]
+    /// Nearly all that is looked up is a point on a board, so that takes no call.
+    #[inline(always)]
     pub fn get(&self, value: &Value) -> Option<usize> {
+        match (self, value) {
+            (Self::Points(frame), &Value::Point(point)) => frame.position(point),
+            _ => self.get_other(value),
+        }
+    }
+
+    fn get_other(&self, value: &Value) -> Option<usize> {
         match (self, value) {
             (Self::Points(frame), _) => frame.position(value.as_coordinates()?),
             (Self::Edges(frame), Value::Edge(ends)) => Some(frame.position(ends[0])? * DIRECTIONS + direction(*ends)?),
@@ -93,14 +101,6 @@ impl Addresses {
                 .map(|value| (value - least) as usize),
             (Self::Hashed(numbers), _) => numbers.get(value).map(|&number| number as usize),
             _ => None,
-        }
-    }
-
-    #[inline]
-    pub fn get_point(&self, point: Point) -> Option<usize> {
-        match self {
-            Self::Points(frame) => frame.position(point),
-            _ => self.get(&Value::Point(point)),
         }
     }
 }

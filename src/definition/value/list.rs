@@ -107,6 +107,9 @@ fn own_bytes(item: &Value) -> usize {
     }
 }
 
+/// Items that hold nothing more are charged for so many at a time.
+const PLAIN_RUN: usize = 64;
+
 /// A list that is being made.
 #[derive(Default)]
 pub(in crate::definition) struct Growing {
@@ -145,12 +148,21 @@ impl Growing {
     /// Adds an item within the limits.
     #[inline]
     pub fn push(&mut self, item: Value) -> Result<()> {
+        let earlier = self.bulk.size;
         self.weigh(&item);
         self.items.push(item);
-        ITEMS.check(self.items.len())?;
+        let (len, is_plain) = (ITEMS.check(self.items.len())?, self.bulk.size == earlier + 1 && self.bulk.depth == 1);
+        if is_plain && !len.is_multiple_of(PLAIN_RUN) {
+            Ok(())
+        } else {
+            self.charge(if is_plain { PLAIN_RUN } else { 1 })
+        }
+    }
+
+    fn charge(&self, items: usize) -> Result<()> {
         self.bulk.check()?;
         budget::need(self.bytes());
-        budget::poll(1)
+        budget::poll(items)
     }
 
     #[inline]
@@ -248,7 +260,7 @@ impl List {
     #[inline]
     pub fn position_of_point(&self, point: Point) -> Option<usize> {
         let index = self.index();
-        index.at(index.addresses.get_point(point)?)
+        index.at(index.addresses.get(&Value::Point(point))?)
     }
 
     /// For each item, where it first occurs.

@@ -7,10 +7,16 @@ use crate::definition::phrases::visible;
 
 impl Value {
     /// Appends the value as an answer shows it. It may give up once `out` is longer than `most`.
+    #[inline]
     pub fn write(&self, out: &mut String, most: usize) {
         match self {
             Self::Text(text) => out.push_str(text),
             Self::Bool(value) => out.push(if *value { '1' } else { '0' }),
+            &Self::Int(number @ 0..=99) => {
+                let digit = |digit: i64| char::from(b'0' + digit as u8);
+                out.extend((number > 9).then(|| digit(number / 10)));
+                out.push(digit(number % 10));
+            }
             _ => self.write_literal(out, most),
         }
     }
@@ -32,7 +38,6 @@ impl Value {
             out.push(close);
         };
         match self {
-            Self::Int(digit @ 0..=9) => out.push(char::from(b'0' + *digit as u8)),
             // Writing to a string cannot fail.
             Self::Int(value) => _ = write!(out, "{value}"),
             Self::Bool(value) => _ = write!(out, "{value}"),

@@ -18,8 +18,9 @@ pub(super) struct Activity {
 }
 
 impl Activity {
-    pub fn new() -> Self {
-        Self { scores: Vec::new(), heap: Vec::new(), places: Vec::new(), increment: 1.0 }
+    pub fn with_capacity(slots: usize) -> Self {
+        let (heap, places) = (Vec::with_capacity(slots), Vec::with_capacity(slots));
+        Self { scores: Vec::with_capacity(slots), heap, places, increment: 1.0 }
     }
 
     pub fn slots(&self) -> usize {

@@ -64,12 +64,13 @@ impl Learning {
         network.require_scarce_values();
         let fixed = [0; 2].map(|count| network.store.new_reversible(count));
         let engine = Engine::new(network, meter);
-        let variables = (0..engine.store.words.len() as u32).filter_map(|slot| engine.store.variable_at(slot));
+        let slots = engine.store.words.len();
+        let variables = (0..slots as u32).filter_map(|slot| engine.store.variable_at(slot));
         Self {
             wide: variables.filter(|x| x.word().is_none()).collect(),
             engine,
             analysis: Analysis::default(),
-            activity: Activity::new(),
+            activity: Activity::with_capacity(slots),
             database: Database::new(),
             phases: Vec::new(),
             has_suggestions: false,
@@ -176,8 +177,8 @@ impl Learning {
         for slot in self.activity.slots()..store.words.len() {
             let word = store.variable_at(slot as u32).and_then(IntVar::word);
             self.activity.push(word.is_some_and(|word| !store.is_fixed(word)));
-            self.phases.push(0);
         }
+        self.phases.resize(store.words.len(), 0);
     }
 
     /// Half of an open variable's range.
