@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::state::{Words, shift};
 use super::store::{Reason, Role};
-use super::{BoolVar, Conflict, Domain, Event, Ranges, Store, bits_between, set_bits};
+use super::{BoolVar, Conflict, Domain, Event, Form, IntVar, Ranges, Store, bits_between, set_bits};
 
 /// Up to this span the holes are a bit set. Beyond it they are a list of ranges.
 const DENSE_SPAN: i64 = 4096;
@@ -108,7 +108,9 @@ impl Wide {
         let inside = bits_between(min.saturating_sub(first), max.saturating_sub(first));
         match self.blocks {
             _ if inside == 0 => 0,
-            0 => set_bits(inside).filter(|&bit| self.has(words, first + i64::from(bit))).map(|bit| 1 << bit).sum(),
+            0 => self.holes(words).iter().fold(inside & self.declared.window(first), |left, &(low, high)| {
+                left & !bits_between(low.saturating_sub(first), high.saturating_sub(first))
+            }),
             _ => inside & self.dense_window(words, first),
         }
     }
@@ -258,6 +260,11 @@ impl Store {
     fn wide_mut(&mut self, slot: u32) -> &mut Wide {
         let index = self.wide_index(slot);
         &mut self.wides[index]
+    }
+
+    /// Whether reading 64 values of `x` takes the same time however many holes it has.
+    pub(crate) fn is_dense(&self, x: IntVar) -> bool {
+        x.form != Form::Wide || self.wide(x.slot).blocks > 0
     }
 
     pub(super) fn has_links(&self, slot: u32) -> bool {

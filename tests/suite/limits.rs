@@ -111,6 +111,27 @@ fn no_genre_starts_to_generate_a_board_that_is_too_large() {
 }
 
 #[test]
+fn no_step_of_a_recipe_lists_a_range_that_is_too_long() {
+    for (input, step, limit) in [
+        (r#"Row(["{clue}", "-"])"#, r#"Clues({"clue": "range(2 ** 32)"})"#, "10000000 items"),
+        (r#"Row(["{clue}", "-"])"#, r#"Let({"clue": "range(2 ** 32)"})"#, "10000000 items"),
+        (r#"Row(tokens: ["{clue}", "-"], count: "2 ** 29")"#, r#"Let({"clue": "{0: 1}"})"#, "4000000 cells"),
+        (r#"Lines(name: "clue", count: 1)"#, r#"Let({"clue": "[range(2 ** 32)]"})"#, "10000000 items"),
+    ] {
+        let definition = parse(&format!("input: [{input}], generate: [{step}]")).unwrap();
+        let error = Generator::new(&definition).limits(capped(96)).generate(1).unwrap_err();
+        assert!(error.message().contains(limit), "{error}\nin {step}");
+    }
+}
+
+#[test]
+fn a_permutation_of_thousands_is_stopped_between_short_steps() {
+    // A propagation that read all 400 million values would take minutes here.
+    let folder = Folder::new().with("room.txt", "https://puzz.link/p?suguru/5000/4/");
+    folder.run("check suguru room.txt room.txt --timeout 0.2 --threads 1").exits(3);
+}
+
+#[test]
 fn a_link_or_a_picture_past_a_limit_is_refused() {
     let folder = Folder::new()
         .with("far.ron", r#"Puzzle(draw: [Text("{point(10 ** 6, 0): 1}")])"#)

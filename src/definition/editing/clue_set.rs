@@ -123,7 +123,7 @@ pub(in crate::definition) fn clue_table(value: &Value) -> Result<Value> {
             let said = table.entries().filter(|(_, value)| !matches!(value, Value::None | Value::Bool(false)));
             said.map(|(key, value)| (key.clone(), value.clone())).unzip()
         }
-        keys => keys.items()?.map(|key| (key, Value::Bool(true))).unzip(),
+        keys => keys.item_list()?.items().iter().map(|key| (key.clone(), Value::Bool(true))).unzip(),
     };
     Ok(Table::with_repeats(List::new(keys.into()), List::new(values.into()), Absent::None).into())
 }

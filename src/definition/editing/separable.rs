@@ -125,17 +125,17 @@ impl<'i> Reach<'i> {
     fn bindings<'n>(&mut self, clauses: &[Node], mut rest: impl Iterator<Item = &'n Node>) -> Option<Owners> {
         let (Node { op: Op::For(target), operands, .. }, inner) = clauses.split_first()? else { return None };
         let machine = &mut self.instance.machine();
-        let items: Vec<Value> = machine.eval(&operands[0]).ok()?.items().ok()?.collect();
+        let items = machine.constant_items(&operands[0]).ok()?;
         let of_items = match (target, self.keys_from(&operands[0])) {
             (&Target::Slot(slot), Some(tables)) if !tables.is_empty() => {
                 let is_separable = rest.all(|node| self.reads_only_at(node, slot));
-                is_separable.then(|| items.iter().map(|key| self.group(&tables, key)).collect())?
+                is_separable.then(|| items.items().iter().map(|key| self.group(&tables, key)).collect())?
             }
             _ if rest.any(|node| self.node(node)) => return None,
             _ => self.items(&operands[0]).filter(|owners| owners.len() == items.len())?,
         };
         let mut owners = Owners::new();
-        for (item, owner) in items.into_iter().zip(of_items) {
+        for (item, owner) in items.items().iter().cloned().zip(of_items) {
             let mut note = |_: &mut Machine| {
                 owners.push(owner);
                 GO_ON

@@ -58,7 +58,8 @@ impl Section {
             (Shape::Line, _) => {}
             (Shape::Lines { .. }, _) => {
                 for line in values[0].values()? {
-                    let numbers = line.values()?.map(|number| number.int().map(|number| number.to_string()));
+                    let line = line.value_list()?;
+                    let numbers = line.items().iter().map(|number| number.int().map(|number| number.to_string()));
                     match numbers.collect::<Result<Vec<_>>>()?.join(" ") {
                         line if line.is_empty() => fail!("a line of `{}` has no number", self.name(machine, 0)),
                         line => _ = writeln!(out, "{line}"),
@@ -70,6 +71,7 @@ impl Section {
                     Some(count) => machine.size(count)?,
                     None => extent(&values, Value::as_int)?.max(1),
                 };
+                area(1, count)?;
                 self.write_rows(machine, &values, (count > 0).then(|| (0..count).map(Value::from)), out)?;
             }
             (Shape::Grid { sizes: [rows, cols], is_hex }, _) => {

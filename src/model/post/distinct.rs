@@ -9,6 +9,9 @@ use crate::expr::{Expr, Node};
 use crate::kernel::{BoolVar, Event, Form, IntVar, Priority, State};
 use crate::propagators::{Difference, DistinctDifferences, DistinctValues, ScarceValues};
 
+/// A run of [`ScarceValues`] reads every value of every variable, and no time limit can stop it halfway.
+const MOST_SCARCE: usize = 4096;
+
 impl Post<'_> {
     /// Requires `terms` to be all different.
     pub fn distinct(&mut self, terms: &[Expr]) {
@@ -66,6 +69,9 @@ impl Post<'_> {
         let (least, greatest) = ends.fold((i64::MAX, i64::MIN), |all, own| (all.0.min(own.0), all.1.max(own.1)));
         if greatest.abs_diff(least) == variables.len() as u64 - 1 {
             self.has_long_permutation = true;
+            if variables.len() > MOST_SCARCE || !variables.iter().all(|&x| self.store().is_dense(x)) {
+                return;
+            }
             let mut watches = self.guarded_propagator(guard, ScarceValues { variables: variables.to_vec(), least });
             watches.watch(variables.iter().copied(), Event::Domain).priority(Priority::Costly);
         }
