@@ -42,12 +42,12 @@ impl Inquiry<'_> {
     /// Shows `is_new` the solutions that shortcuts lead to from `solution`, either way, until that stops paying.
     pub fn wander(&self, mut solution: Solution, mut is_new: impl FnMut(&Solution) -> bool) -> Result<(), Error> {
         let Some(shortcuts) = self.shortcuts else { return Ok(()) };
-        let (mut rng, mut idle) = (Rng::with_seed(0), 0);
+        let (mut rng, mut verifier, mut idle) = (Rng::with_seed(0), Verifier::default(), 0);
         while idle < MOST_IDLE_SHUFFLES && shortcuts.shuffle(self.model, &mut solution, &mut rng) {
             self.limits.check(0)?;
             idle += 1;
             if is_new(&solution) {
-                Verifier::default().verify(self.model, &solution)?;
+                verifier.verify(self.model, &solution)?;
                 idle = 0;
             }
         }

@@ -332,7 +332,7 @@ impl Machine<'_> {
             if all.len() == all.capacity() {
                 budget::need(2 * all.len() * size_of::<T>());
             }
-            if all.len() as u64 > ITEMS.most { Err(ITEMS.exceeded()) } else { GO_ON }
+            ITEMS.check(all.len()).and(GO_ON)
         })?;
         match other {
             Some(Value::Choice(_)) => {
